@@ -1,0 +1,1 @@
+"""The bench around the math: tables, figures, checks, the playground and the report."""

@@ -1,0 +1,82 @@
+"""What a cell shows: a computed sentence, a table or a picture.
+
+Each keeps its words as plain text, so a class called ``<b>$x$`` is never read as markup. The
+report finds them by the ``bplab`` entry of their output metadata.
+"""
+
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+Bundle = tuple[dict[str, Any], dict[str, Any]]
+
+NO_MATH = "tex2jax_ignore mathjax_ignore"  # keeps JupyterLab from typesetting between two $
+
+
+@dataclass(frozen=True)
+class Text:
+    """Plain text, one paragraph a line."""
+
+    text: str
+
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        paragraphs = "".join(f"<p>{escape(line)}</p>" for line in self.text.splitlines())
+        page = f'<div class="{NO_MATH}">{paragraphs}</div>'
+        return {"text/plain": self.text, "text/html": page}, {"bplab": {"kind": "text"}}
+
+
+@dataclass(frozen=True)
+class Table:
+    """A frame of finished strings. Its index is not shown."""
+
+    cells: pd.DataFrame
+    caption: str
+
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        def row(tag: str, values: Any) -> str:
+            return f"<tr>{''.join(f'<{tag}>{escape(value)}</{tag}>' for value in values)}</tr>"
+
+        header, rows = list(self.cells.columns), self.cells.to_numpy().tolist()
+        page = (
+            f'<table class="{NO_MATH}"><caption>{escape(self.caption)}</caption>'
+            f"<thead>{row('th', header)}</thead>"
+            f"<tbody>{''.join(row('td', values) for values in rows)}</tbody></table>"
+        )
+        plain = "\n".join([self.caption, *(" | ".join(values) for values in [header, *rows])])
+        about = {"kind": "table", "caption": self.caption, "header": header, "rows": rows}
+        return {"text/plain": plain, "text/html": page}, {"bplab": about}
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A PNG, with its width on screen in CSS pixels."""
+
+    png: bytes
+    caption: str
+    width: int
+
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        about = {"kind": "figure", "caption": self.caption}
+        data = {"text/plain": self.caption, "image/png": self.png}
+        return data, {"bplab": about, "image/png": {"width": self.width}}
+
+
+def say(*sentences: object) -> Text:
+    """Join sentences into a paragraph. A newline inside one starts the next paragraph."""
+    return Text(" ".join(str(sentence) for sentence in sentences if sentence))
+
+
+def tabulate(frame: pd.DataFrame, caption: str, digits: int = 3) -> Table:
+    """Format a frame for reading. A named index becomes the first column."""
+
+    def written(value: object) -> str:
+        if isinstance(value, float | np.floating):
+            return "–" if np.isnan(value) else f"{value:z.{digits}f}"
+        return str(value)
+
+    if frame.index.name is not None:
+        frame = frame.reset_index(allow_duplicates=True)
+    return Table(frame.map(written).rename(columns=str), caption)
