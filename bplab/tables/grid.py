@@ -1,0 +1,177 @@
+"""Split delimited text into a grid of cells. A sample decides how; pandas reads the rest."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Set
+from dataclasses import dataclass
+from itertools import islice
+from statistics import mode
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bplab.tables.header import Row, filled_width, find_header
+from bplab.tables.limits import MAX_CLASSES, MAX_INPUTS, MAX_ROWS, TOO_MANY_ROWS
+from bplab.tables.source import Source
+from bplab.tables.words import MAYBE_THOUSANDS, MISSING, NUMBER, counted, tidy
+
+SEPARATORS = {
+    "\t": "tabs",
+    ";": "semicolons",
+    ",": "commas",
+    "|": "bars",
+    "，": "full-width commas",
+    " ": "spaces",
+}
+FILLER = "".join(SEPARATORS) + '"\xa0\u3000\x1a'  # a line of these alone is an empty row
+UNSPLIT = re.compile(r"[\t;,|，]|\d \d")
+SAMPLE_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The data rows, indexed by their line in the file. `names` is None without a header."""
+
+    cells: pd.DataFrame
+    names: list[str] | None
+    decimal: str
+    notes: list[str]
+
+
+def split(source: Source, ignored: int = 0, known: Set[str] = frozenset()) -> Grid:
+    """Find the table. `ignored` columns do not count to the limit; `known` words are data."""
+    lines = [line if line.strip(FILLER) and line[:3] != "```" else "" for line in source.lines]
+    if not any(lines):
+        raise ValueError("The file is empty. It needs one row for each sample.")
+    size = _sample_size(lines)
+    separator = source.separator or _find_separator(lines, size, source)
+    lines, dialect = _prepare(lines, separator, source)
+    starts, widths = _measure(lines, dialect)
+
+    def row(index: int) -> Row:
+        line = int(starts[index])
+        cells = next(csv.reader((lines[n] for n in range(line - 1, len(lines))), **dialect))
+        return Row(line, [cell.strip() for cell in cells])
+
+    width = mode(widths[:size][::-1].tolist())  # reversed, so that data wins a tie with titles
+    if width - ignored > MAX_INPUTS + 2 * MAX_CLASSES:  # room for ids and a one-hot label
+        raise ValueError(
+            f"The table has {width:,} columns; the limit is {MAX_INPUTS:,} inputs. Keep fewer."
+        )
+    sample = [row(index) for index in range(min(size, len(starts)))]
+    names, first, notes = (
+        (source.names, 0, []) if source.names else find_header(sample, width, known)
+    )
+    width = len(source.names) if source.names else width
+    if first == len(starts):
+        raise ValueError("The file has no rows of data. It needs one row for each sample.")
+    if len(starts) - first > MAX_ROWS:
+        raise ValueError(TOO_MANY_ROWS)
+
+    # pandas would pad a short row in silence. A separator at the end of a row is harmless.
+    even = [cells for _, cells in sample[first:] if len(cells) == width]
+    filled = max(map(filled_width, [names or [], *even]))
+    for line, cells in map(row, (np.flatnonzero(widths[first:] != width) + first).tolist()):
+        if filled_width(cells) != filled:
+            raise ValueError(
+                f"Line {line} has {counted(len(cells), 'cell')} where the table has {width}. "
+                f"Cells are separated by {SEPARATORS.get(separator, separator)}: "
+                "look for a missing or an extra one, or delete the line."
+            )
+
+    decimal = _find_decimal(cell for cells in even for cell in cells[:50] + cells[-50:])
+    width = min(width, widths[first:].max())
+    try:
+        body = pd.read_csv(
+            io.BytesIO("\n".join(lines[starts[first] - 1 :]).encode()),
+            header=None,
+            names=range(width),
+            usecols=range(width),
+            decimal=decimal,
+            na_values=sorted(MISSING),
+            keep_default_na=False,
+            low_memory=False,  # or one column may get a different type in each chunk
+            **dialect,
+        ).set_axis(starts[first:])
+    except ValueError:
+        raise _open_quote(starts[-1]) from None
+    how = "" if source.separator else f", separated by {SEPARATORS[separator]}"
+    how += ", with decimal commas" if decimal == "," else ""
+    return Grid(
+        body, names and [*map(tidy, names)], decimal, [f"Read {source.origin}{how}.", *notes]
+    )
+
+
+def _sample_size(lines: list[str]) -> int:
+    """Fewer rows of a wide table, which would otherwise take longer to sample than to read."""
+    longest = max(map(len, islice(filter(None, lines), SAMPLE_ROWS)))
+    return min(SAMPLE_ROWS, max(20, 100_000 // longest))
+
+
+def _prepare(lines: list[str], separator: str, source: Source) -> tuple[list[str], dict[str, Any]]:
+    """The lines and the options with which `csv` and pandas split them alike."""
+    if separator == " ":
+        lines = [" ".join(line.split()) for line in lines]
+    elif separator == "，":  # pandas wants one byte; those who type this comma mix both kinds
+        lines, separator = [line.replace("，", ",") for line in lines], ","
+    return lines, {
+        "delimiter": separator,
+        "quotechar": source.quote,
+        "escapechar": source.escape,
+        "skipinitialspace": True,
+    }
+
+
+def _find_separator(lines: list[str], size: int, source: Source) -> str:
+    """The separator that splits most lines evenly and leaves the fewest cells unsplit."""
+    sample = [line[:20_000] for line in islice(filter(None, lines), size)]
+
+    def score(separator: str) -> tuple[float, int]:
+        prepared, dialect = _prepare(sample, separator, source)
+        rows = [next(csv.reader([line], **dialect), []) for line in prepared]
+        if separator != " " and separator not in sample[-1] + sample[len(sample) // 2]:
+            return -1, 0
+        split_rows = [row for row in rows if len(row) > 1]
+        if 2 * len(split_rows) < len(rows):
+            return -1, 0
+        width = mode(map(len, reversed(split_rows)))
+        even = [row for row in split_rows if len(row) == width]
+        cells = [cell.strip() for row in even[len(even) // 2 :] for cell in row[:50]]
+        clean = sum(not UNSPLIT.search(c) or bool(NUMBER.fullmatch(c)) for c in cells) / len(cells)
+        # Text is full of spaces, so they count only when they explain everything.
+        return (0 if separator == " " and clean < 1 else clean), len(even)
+
+    scores = {separator: score(separator) for separator in SEPARATORS}
+    if max(scores.values())[0] < 0:
+        raise ValueError(
+            "The file has only one column. It needs features and a label, "
+            "separated by commas, semicolons, tabs or spaces."
+        )
+    return max(scores, key=scores.__getitem__)
+
+
+def _measure(lines: list[str], dialect: dict[str, Any]) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's first line and its number of cells. A quoted cell may span several lines."""
+    reader = csv.reader(lines, **dialect)
+    ends, widths = [0], []
+    try:
+        for cells in reader:
+            ends.append(reader.line_num)
+            widths.append(len(cells))
+    except csv.Error:
+        raise _open_quote(ends[-1] + 1) from None
+    rows = np.flatnonzero(widths)
+    return np.array(ends)[rows] + 1, np.array(widths)[rows]
+
+
+def _find_decimal(cells: Iterable[str]) -> str:
+    """The commoner decimal mark. `1,234` could be either, and so has no vote."""
+    numbers = [c for c in set(cells) if NUMBER.fullmatch(c) and not MAYBE_THOUSANDS.fullmatch(c)]
+    return max(".,", key=Counter("".join(numbers)).__getitem__)
+
+
+def _open_quote(line: int) -> ValueError:
+    return ValueError(f"Line {line} has a quotation mark that is never closed. Close or remove it.")

@@ -1,0 +1,96 @@
+"""Find the columns that would give a false score: row numbers, ids and copies of the label."""
+
+import numpy as np
+
+from bplab.tables.columns import Column
+from bplab.tables.limits import MAX_CLASSES
+from bplab.tables.words import ID_HINTS, ID_NAMES, LABEL_NAMES, terms
+
+
+def why_not_data(column: Column, first: bool, header: bool) -> str | None:
+    """Why the column is no feature whatever the label is, or None. `first`: it is leftmost."""
+    rows = len(column.present)
+    if rows == 0:
+        return "it is empty"
+    if header and not column.named and 2 * rows < len(column.values):
+        return "it has no name and is mostly empty"
+    if not column.discrete:
+        return None
+    distinct = len(column.levels)
+    if first and header and not column.named and 2 * distinct > rows:
+        return "it holds row names"
+    if ID_NAMES.intersection(column.terms[-1:] + column.terms[:1]) or column.terms == ["unnamed"]:
+        return "it is an id"
+    if column.words is not None:
+        unique = distinct == rows >= 5 or (distinct > 20 and 2 * distinct > rows)
+        return "it holds names, ids or free text, which hardly repeat" if unique else None
+    if distinct > 2 and _is_counter(column, first):
+        return "it numbers the rows"
+    hinted = ID_HINTS.intersection(column.terms[-1:]) or column.name == "#"
+    long_number = first and not header and np.median(column.present) >= 100_000
+    return "it is an id" if distinct >= 0.9 * rows and (hinted or long_number) else None
+
+
+def _is_counter(column: Column, first: bool) -> bool:
+    rows, levels = len(column.present), column.levels
+    if rows < 5 or len(levels) < min(rows, 20) and (not first or len(levels) < MAX_CLASSES):
+        return False
+    steps = np.diff(column.present)
+    if (steps == 1).mean() > 0.9:  # it may start again in each class
+        return True
+    if len(levels) < rows:
+        return False
+    # Measurements drawn from so narrow a range would have repeated about seven times or more.
+    shuffled = rows**2 / 2 > 7 * (levels[-1] - levels[0])
+    return bool(shuffled or (first and rows >= 20 and (steps > 0).all()))
+
+
+def copies_of(label: Column, columns: list[Column]) -> list[Column]:
+    """The columns that restate the label. Predicting it well is not enough to be one of them."""
+    own = {term for term in label.terms if len(term) > 2} | LABEL_NAMES
+    classes = [set(terms(word)) for word in label.words or [] if len(word) > 2]
+    copies, flags = [], []
+    for column in columns:
+        name = set(column.terms)
+        related = bool(name & own) or any(words and words <= name for words in classes)
+        if not related and len(column.levels) not in (2, len(label.levels)):
+            continue
+        forward, backward = _agreement(label, column)
+        if min(forward, backward) == 1 or (related and max(forward, backward) >= 0.98):
+            copies.append(column)
+        elif len(column.levels) == 2 and forward == 1:
+            flags.append(column)
+    # One flag for a class is a real feature (milk, for mammals); one for each is the label again.
+    marks = {column: _class_marked(label, column) for column in flags}
+    if set(marks.values()) >= set(label.levels):
+        copies += [column for column in flags if marks[column] is not None]
+    return copies
+
+
+def same_classes(one: Column, other: Column) -> bool:
+    """Whether two columns sort the rows into the same groups."""
+    return _agreement(one, other) == (1, 1)
+
+
+def _agreement(one: Column, other: Column) -> tuple[float, float]:
+    """How well `one` tells `other`, and the reverse: 0 is no better than a guess, 1 is always."""
+    both = ~np.isnan(one.values + other.values)
+    most = min(MAX_CLASSES, both.sum() // 2)  # values that never repeat tell anything
+    if 2 * both.sum() < len(one.present) or max(len(one.levels), len(other.levels)) > most:
+        return 0, 0
+    rows, columns = (np.searchsorted(c.levels, c.values[both]) for c in (one, other))
+    shape = len(one.levels), len(other.levels)
+    pairs = np.bincount(rows * shape[1] + columns, minlength=shape[0] * shape[1]).reshape(shape)
+    pairs = pairs[:, pairs.sum(axis=0) > 1]  # a typo does not disguise a copy
+
+    def tells(pairs: np.ndarray) -> float:
+        guess = pairs.sum(axis=0).max(initial=0)
+        return (pairs.max(axis=1, initial=0).sum() - guess) / max(pairs.sum() - guess, 1)
+
+    return tells(pairs), tells(pairs.T)
+
+
+def _class_marked(label: Column, flag: Column) -> float | None:
+    marked = label.values[flag.values == flag.levels[1]]
+    classes = np.unique(marked[~np.isnan(marked)])
+    return classes[0] if len(classes) == 1 else None
