@@ -1,0 +1,73 @@
+"""Turn the pictures in a notebook into PNGs of a size that fits the page."""
+
+import base64
+import io
+import re
+import tempfile
+from pathlib import Path
+from urllib.parse import unquote, unquote_to_bytes
+
+import typst
+from PIL import Image, ImageOps
+
+from bplab.report.fonts import fonts
+
+TEXT_WIDTH = 640  # CSS pixels: the 17 cm between the margins
+TALLEST = 800
+SHARPEST = 2400  # a photograph from a telephone is far larger than print needs
+
+
+def load(address: str, folder: Path) -> tuple[bytes, int, int]:
+    """A picture as a PNG, with its size. Raises ValueError with the reason if it cannot be had."""
+    content = _content(address, folder)
+    try:
+        if b"<svg" in content[:2000]:
+            return _drawn(content)
+        image = Image.open(io.BytesIO(content))
+        image.load()
+    except (OSError, typst.TypstError, Image.DecompressionBombError) as error:
+        raise ValueError("it is not a PNG, JPEG, GIF, WebP, BMP or SVG picture") from error
+    # Matplotlib's PNGs pass as they are. Others lose their metadata, which may say who and where.
+    if image.format == "PNG" and set(image.info) <= {"dpi", "Software"}:
+        return content, *image.size
+    upright = ImageOps.exif_transpose(image).convert("RGBA")
+    upright.thumbnail((SHARPEST, SHARPEST))
+    upright.info.clear()
+    upright.save(png := io.BytesIO(), "PNG")
+    return png.getvalue(), *upright.size
+
+
+def fitted_width(asked: str, width: int, height: int) -> int:
+    """The width in CSS pixels, given what the notebook asked for: "300", "50%" or nothing."""
+    number = re.fullmatch(r"(\d+(?:\.\d+)?)(px|%)?", asked)
+    wanted = float(number[1]) * (TEXT_WIDTH / 100 if number[2] == "%" else 1) if number else width
+    return max(1, round(min(wanted, TEXT_WIDTH, TALLEST * width / height)))
+
+
+def _content(address: str, folder: Path) -> bytes:
+    if address.startswith("data:"):
+        kind, _, data = address.partition(",")
+        return base64.b64decode(data) if kind.endswith(";base64") else unquote_to_bytes(data)
+    name = unquote(address).replace("\\", "/")
+    # Judged by its spelling alone: on Windows even resolving //host/share goes to the network.
+    if re.match(r"\w{2,}://|//", name):
+        raise ValueError("a report fetches nothing, so save it beside the notebook")
+    path = (folder / name).resolve()
+    if not path.is_relative_to(folder.resolve()):
+        raise ValueError("it lies outside the notebook's folder")
+    if not path.is_file():
+        raise ValueError("the file was not found")
+    return path.read_bytes()
+
+
+def _drawn(svg: bytes) -> tuple[bytes, int, int]:
+    """Word needs pixels. Typst draws them, in an empty folder so that the SVG can link no file."""
+    page = '#set page(width: auto, height: auto, margin: 0pt)\n#image("drawing.svg")'
+    with tempfile.TemporaryDirectory() as name:
+        Path(name, "drawing.svg").write_bytes(svg)
+        Path(name, "page.typ").write_text(page, encoding="utf-8")
+        png = Path(name, "drawing.png")
+        typst.compile(Path(name, "page.typ"), png, font_paths=fonts(), ppi=192)
+        content = png.read_bytes()
+    width, height = Image.open(io.BytesIO(content)).size
+    return content, max(1, width // 2), max(1, height // 2)

@@ -1,0 +1,31 @@
+-- Reads a JSON list of [format, text] pairs, each on its own and into a Div of its own, so that
+-- an unclosed fence or tag ends with its cell. Markdown goes by way of HTML, as in JupyterLab:
+-- that is what makes the <img>, <sub> and <table> in it count.
+local markdown = "gfm-tex_math_dollars-tex_math_gfm-yaml_metadata_block-footnotes-emoji-alerts"
+local no_files = {} -- the sandbox in which an <iframe> fetches nothing
+
+-- One string for each stretch of text, so that a path with spaces can be seen whole.
+local function joined(inlines)
+  local result = pandoc.Inlines({})
+  for _, inline in ipairs(inlines) do
+    if inline.t == "Space" or inline.t == "SoftBreak" then inline = pandoc.Str(" ") end
+    if inline.t == "Str" and #result > 0 and result[#result].t == "Str" then
+      inline = pandoc.Str(result:remove().text .. inline.text)
+    end
+    result:insert(inline)
+  end
+  return result
+end
+
+function Reader(input)
+  local divs = pandoc.Blocks({})
+  for _, fragment in ipairs(pandoc.json.decode(tostring(input), false)) do
+    local format, text = fragment[1], fragment[2]
+    if format == "markdown" then
+      local options = { wrap_text = "none", highlight_method = "none" }
+      text = pandoc.write(pandoc.read(text .. "\n", markdown), "html", options)
+    end
+    divs:insert(pandoc.Div(pandoc.read("<body>" .. text, "html", nil, no_files).blocks))
+  end
+  return pandoc.Pandoc(divs):walk({ Inlines = joined })
+end

@@ -1,0 +1,91 @@
+"""The report as a Word file, with Word's own equations, styles and page numbers."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+import docx
+from docx.enum.table import WD_TABLE_ALIGNMENT
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls, qn
+from docx.shared import Cm
+
+from bplab.report import word_math
+from bplab.report.convert import convert
+from bplab.report.document import Document
+from bplab.report.pandoc import TEMPLATES, Node, attributes, node, paragraph, rewrite
+
+
+def write(document: Document, folder: Path) -> bytes:
+    summary = [block for passage in document.summary for block in passage.blocks]
+    blocks = [
+        *_front("Summary", summary),
+        *_front("Contents", _contents(document)),
+        *(block for passage in document.body for block in passage.blocks),
+    ]
+    written = convert(document, rewrite(blocks, word_math.prepare), "docx", folder)
+    word = docx.Document(io.BytesIO(written))
+    _set_styles(word)
+    _set_page(word)
+    _set_tables(word)
+    word_math.mend(word.element)
+    word.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def _front(title: str, blocks: list[Node]) -> list[Node]:
+    return [_styled("TOC Heading", paragraph(title)), *blocks] if blocks else []
+
+
+def _styled(style: str, block: Node) -> Node:
+    return node("Div", [attributes(**{"custom-style": style}), [block]])
+
+
+def _contents(document: Document) -> list[Node]:
+    """Links with page references. Pandoc's contents field would be empty until updated."""
+    lines = []
+    for level, anchor, text in document.contents:
+        link = node("Link", [attributes(), text, [f"#{anchor}", ""]])
+        page = node("RawInline", ["openxml", "<w:r><w:tab/></w:r>" + _field(f"PAGEREF {anchor}")])
+        lines.append(_styled(f"toc {level}", node("Para", [link, page])))
+    return lines
+
+
+def _field(instruction: str) -> str:
+    text = f'<w:r><w:instrText xml:space="preserve"> {instruction} </w:instrText></w:r>'
+    return _mark("begin") + text + _mark("separate") + _mark("end")
+
+
+def _mark(kind: str) -> str:
+    return f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>'
+
+
+def _set_styles(word: Any) -> None:
+    """Put the styles of templates/styles.xml in place of pandoc's."""
+    styles = word.styles.element
+    defaults, *ours = parse_xml((TEMPLATES / "styles.xml").read_bytes())
+    styles.replace(styles.find(qn("w:docDefaults")), defaults)
+    for style in ours:
+        for old in styles.xpath(f'w:style[@w:styleId="{style.styleId}"]'):
+            styles.remove(old)
+        styles.append(style)
+
+
+def _set_tables(word: Any) -> None:
+    for table in word.tables:
+        table.alignment = WD_TABLE_ALIGNMENT.CENTER
+    for style in word.element.xpath('//w:tc//w:pStyle[@w:val="Compact"]'):
+        style.val = "TableText"
+
+
+def _set_page(word: Any) -> None:
+    page = word.sections[0]
+    page.page_width, page.page_height = Cm(21), Cm(29.7)
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(2)
+    page.header_distance = page.footer_distance = Cm(1)
+    page.gutter = 0
+    footer = page.footer.paragraphs[0]
+    footer._p.extend(parse_xml(f"<w:p {nsdecls('w')}>{_field('PAGE')}</w:p>"))
+    # Only Word knows on which page a heading falls, so it is asked to fill the numbers in.
+    later = word.settings.element.xpath("w:footnotePr | w:compat | w:rsids | m:mathPr")
+    later[0].addprevious(parse_xml(f'<w:updateFields {nsdecls("w")} w:val="true"/>'))
