@@ -1,0 +1,74 @@
+"""The buttons and the export menu, clicked in JupyterLab."""
+
+import subprocess
+import sys
+
+import nbformat
+
+from bplab.report.run import execute
+
+NOTEBOOK = """
+%% code hide-code
+RATE = 1
+%% code hide-code
+import helpers
+print("rate", RATE, "depth", helpers.DEPTH)
+%% code screen-only
+from bplab.report.buttons import export_buttons
+export_buttons()
+"""
+
+
+def test_the_buttons_pass_nbval_and_write_nothing(tmp_path, write_notebook):
+    path = tmp_path / "lab.ipynb"
+    notebook = write_notebook(path, NOTEBOOK)
+    del notebook.cells[:2]
+    nbformat.write(execute(notebook, tmp_path), path)
+    command = ["-m", "pytest", "--nbval", "--nbval-current-env", "-p", "no:cacheprovider"]
+    subprocess.run([sys.executable, *command], cwd=tmp_path, check=True)
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_buttons_and_menu_export_what_is_on_screen(
+    tmp_path, write_notebook, jupyterlab, report_text
+):
+    path = tmp_path / "my lab" / "张三 lab.ipynb"
+    write_notebook(path, NOTEBOOK)
+    path.with_name("helpers.py").write_text("DEPTH = 1", encoding="utf-8")
+    page = jupyterlab(path)
+    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+
+    def run(command, name):
+        page.evaluate(f"jupyterapp.commands.execute('{command}', {{path: '{name}'}}).then(() => 0)")
+
+    def type_without_saving(editor, code):
+        page.locator(f"{editor} .cm-content").first.fill(code)
+
+    def download(target):
+        with page.expect_download() as started:
+            target.click()
+        file = started.value
+        file.save_as(saved := tmp_path / file.suggested_filename)
+        assert saved.read_bytes() == (path.parent / "exports" / saved.name).read_bytes()
+        return saved.name, report_text(saved)
+
+    def menu_entry(label):
+        page.get_by_role("menuitem", name="File", exact=True).click()
+        page.get_by_text("Save and Export Notebook As").click()
+        return page.locator(".lm-Menu").get_by_text(label, exact=True)
+
+    run("docmanager:open", "helpers.py")
+    type_without_saving(".jp-FileEditor", "DEPTH = 22")
+    run("docmanager:open", path.name)
+    for rate, (label, suffix) in enumerate([("PDF", "pdf"), ("Word", "docx"), ("HTML", "html")]):
+        type_without_saving(".jp-Notebook", f"RATE = 1{rate}")
+        name, text = download(page.get_by_role("button", name=f"Export {label} report"))
+        assert name == f"张三 lab.{suffix}" and f"rate 1{rate} depth 22" in text
+        type_without_saving(".jp-Notebook", f"RATE = 2{rate}")
+        name, text = download(menu_entry(f"Report_{suffix}"))
+        assert name == f"张三 lab.{suffix}" and f"rate 2{rate} depth 22" in text
+
+    type_without_saving(".jp-Notebook", "RATE = 1 / 0")
+    with page.context.expect_page() as tab:
+        page.get_by_role("button", name="Export PDF report").click()
+    assert 'Cell 1 ("RATE = 1 / 0") failed. ZeroDivisionError' in tab.value.inner_text("body")
