@@ -102,6 +102,9 @@ def jupyterlab(browser, tmp_path_factory):
 def _serve(folder, home):
     """JupyterLab on loopback, with none of the user's own settings or kernels."""
     private = {f"JUPYTER_{kind}_DIR": str(home) for kind in ("CONFIG", "DATA", "RUNTIME")}
+    settings = home / "lab/user-settings/@jupyterlab/apputils-extension"
+    settings.mkdir(parents=True)  # the offer of news would cover a corner of the page
+    (settings / "notification.jupyterlab-settings").write_bytes(b'{"fetchNews": "false"}')
     command = [sys.executable, "-m", "jupyterlab", *LAB_OPTIONS]
     with (home / "log").open("wb") as log:
         server = subprocess.Popen(

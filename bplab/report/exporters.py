@@ -1,6 +1,7 @@
 """The report as entries in JupyterLab's export menu and formats of `jupyter nbconvert`."""
 
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from nbconvert.exporters import Exporter
@@ -9,6 +10,8 @@ from nbformat import NotebookNode
 from bplab.report.render import render
 from bplab.report.run import execute
 from bplab.report.store import save
+
+SAVING = Lock()  # two buttons clicked in a row export at once, in two threads
 
 
 class ReportExporter(Exporter):
@@ -22,8 +25,8 @@ class ReportExporter(Exporter):
         about = resources["metadata"]
         folder = Path(about.get("path") or ".")
         report = render(execute(nb, folder), folder / f"{about['name']}.ipynb", [self.to])
-        for message in save(report, folder / "exports"):
-            self.log.info(message)
+        with SAVING:
+            self.log.info("\n".join(save(report, folder / "exports")))
         resources["output_extension"] = f".{self.to}"
         return report.formats[self.to], resources
 

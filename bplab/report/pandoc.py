@@ -20,7 +20,7 @@ API_VERSION = [1, 23, 1]
 def call(*arguments: str, given: object, folder: Path) -> bytes:
     """Run pandoc in `folder` on a JSON value. The user's own pandoc settings play no part."""
     done = subprocess.run(
-        [PANDOC, "--data-dir=.", *arguments],
+        [PANDOC, "--data-dir=.", "--eol=lf", *arguments],
         input=json.dumps(given).encode(),
         capture_output=True,
         cwd=folder,

@@ -15,6 +15,8 @@ from bplab.report.convert import convert
 from bplab.report.document import Document
 from bplab.report.pandoc import TEMPLATES, Node, attributes, node, paragraph, rewrite
 
+SHORT_TABLE = 15  # up to so many rows stay on one page
+
 
 def write(document: Document, folder: Path) -> bytes:
     summary = [block for passage in document.summary for block in passage.blocks]
@@ -74,6 +76,9 @@ def _set_styles(word: Any) -> None:
 def _set_tables(word: Any) -> None:
     for table in word.tables:
         table.alignment = WD_TABLE_ALIGNMENT.CENTER
+        if len(table.rows) <= SHORT_TABLE:
+            for line in table._tbl.xpath("w:tr[position() < last()]//w:p"):
+                line.get_or_add_pPr().keepNext_val = True
     for style in word.element.xpath('//w:tc//w:pStyle[@w:val="Compact"]'):
         style.val = "TableText"
 

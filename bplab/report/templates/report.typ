@@ -1,7 +1,8 @@
 // The look of the PDF. The report's text follows this file.
 #let accent = rgb("#1f4e79")
-#let serif = ("Libertinus Serif", "Noto Serif SC")
-#let bold-serif = ("Libertinus Serif", "Noto Sans SC") // the Chinese fonts have no bold
+#let signs = ("New Computer Modern Math", "DejaVu Sans Mono")
+#let serif = ("Libertinus Serif", "Noto Serif SC", ..signs)
+#let bold-serif = ("Libertinus Serif", "Noto Sans SC", ..signs) // the Chinese fonts have no bold
 #let horizontalrule = line(length: 100%, stroke: 0.4pt + gray)
 
 #set page(paper: "a4", margin: 2cm, numbering: "1 / 1")
