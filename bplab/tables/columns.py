@@ -45,7 +45,8 @@ class Column:
 
     @cached_property
     def present(self) -> np.ndarray:
-        return self.values[~np.isnan(self.values)]
+        gaps = np.isnan(self.values)
+        return self.values[~gaps] if gaps.any() else self.values
 
     @cached_property
     def levels(self) -> np.ndarray:
@@ -78,7 +79,9 @@ class Column:
 
 def to_columns(grid: Grid) -> list[Column]:
     """The columns from left to right, with unique names and without empty margins."""
-    given = (grid.names or []) + [""] * grid.cells.shape[1]
+    # pandas calls a column without a name "Unnamed: 3", and saves it so.
+    given = ["" if name.startswith("Unnamed: ") else name for name in grid.names or []]
+    given += [""] * grid.cells.shape[1]
     cells = [np.asarray(series.array) for _, series in grid.cells.items()]
     used = [n for n, column in enumerate(cells) if given[n] or not pd.isna(column).all()]
     if not used:
@@ -91,7 +94,7 @@ def to_columns(grid: Grid) -> list[Column]:
             name += f" ({position})"
         columns[name] = column = Column(name, bool(given[n]), lines, np.empty(0))
         if cells[n].dtype.kind in "iuf" and not np.isinf(cells[n]).any():
-            column.values = cells[n].astype(float)
+            column.values = cells[n].astype(float, copy=False)
         else:
             _fill(column, cells[n], grid.decimal)
     return list(columns.values())
@@ -106,7 +109,9 @@ def _fill(column: Column, cells: np.ndarray, decimal: str) -> None:
 
     if len(distinct) > MAX_INPUTS:
         probe = distinct[:: len(distinct) // 100]
-        if 2 * sum(bool(QUANTITY.match(str(cell))) for cell in probe) < len(probe):
+        if 2 * sum(
+            bool(QUANTITY.fullmatch(tidy(cell)) or NUMBER.fullmatch(tidy(cell))) for cell in probe
+        ) < len(probe):
             # Names or free text, which can never be an input: not worth tidying.
             column.words, column.values = list(distinct), spread(np.arange(len(distinct)))
             return

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ import pandas as pd
 from bplab.tables.header import Row, filled_width, find_header
 from bplab.tables.limits import MAX_CLASSES, MAX_INPUTS, MAX_ROWS, TOO_MANY_ROWS
 from bplab.tables.source import Source
-from bplab.tables.words import MAYBE_THOUSANDS, MISSING, NUMBER, counted, tidy
+from bplab.tables.words import MAYBE_THOUSANDS, MISSING, NO_NUMBER, NUMBER, counted, tidy
 
 SEPARATORS = {
     "\t": "tabs",
@@ -27,7 +28,7 @@ SEPARATORS = {
     " ": "spaces",
 }
 FILLER = "".join(SEPARATORS) + '"\xa0\u3000\x1a'  # a line of these alone is an empty row
-UNSPLIT = re.compile(r"[\t;,|，]|\d \d")
+UNSPLIT = re.compile(r"[\t;|]|[,，](?! \D)")  # a comma before a space and a word is prose
 SAMPLE_ROWS = 200
 
 
@@ -84,20 +85,12 @@ def split(source: Source, ignored: int = 0, known: Set[str] = frozenset()) -> Gr
 
     decimal = _find_decimal(cell for cells in even for cell in cells[:50] + cells[-50:])
     width = min(width, widths[first:].max())
+    data = "\n".join(lines[starts[first] - 1 :]).encode()
     try:
-        body = pd.read_csv(
-            io.BytesIO("\n".join(lines[starts[first] - 1 :]).encode()),
-            header=None,
-            names=range(width),
-            usecols=range(width),
-            decimal=decimal,
-            na_values=sorted(MISSING),
-            keep_default_na=False,
-            low_memory=False,  # or one column may get a different type in each chunk
-            **dialect,
-        ).set_axis(starts[first:])
-    except ValueError:
+        body = _parse(data, width, decimal=decimal, na_values=_find_gaps(even), **dialect)
+    except pd.errors.ParserError:
         raise _open_quote(starts[-1]) from None
+    body.index = starts[first:]
     how = "" if source.separator else f", separated by {SEPARATORS[separator]}"
     how += ", with decimal commas" if decimal == "," else ""
     return Grid(
@@ -127,22 +120,22 @@ def _prepare(lines: list[str], separator: str, source: Source) -> tuple[list[str
 
 def _find_separator(lines: list[str], size: int, source: Source) -> str:
     """The separator that splits most lines evenly and leaves the fewest cells unsplit."""
-    sample = [line[:20_000] for line in islice(filter(None, lines), size)]
+    quoted = re.compile(f"{source.quote}[^{source.quote}]*{source.quote}")
+    sample = [quoted.sub("q", line) for line in islice(filter(None, lines), size)]
 
     def score(separator: str) -> tuple[float, int]:
-        prepared, dialect = _prepare(sample, separator, source)
-        rows = [next(csv.reader([line], **dialect), []) for line in prepared]
-        if separator != " " and separator not in sample[-1] + sample[len(sample) // 2]:
+        rows = [line.split(None if separator == " " else separator) for line in sample]
+        widths = [len(row) for row in reversed(rows) if len(row) > 1]
+        if 2 * len(widths) < len(rows):
             return -1, 0
-        split_rows = [row for row in rows if len(row) > 1]
-        if 2 * len(split_rows) < len(rows):
-            return -1, 0
-        width = mode(map(len, reversed(split_rows)))
-        even = [row for row in split_rows if len(row) == width]
+        width = mode(widths)
+        even = [row for row in rows if len(row) == width]
         cells = [cell.strip() for row in even[len(even) // 2 :] for cell in row[:50]]
-        clean = sum(not UNSPLIT.search(c) or bool(NUMBER.fullmatch(c)) for c in cells) / len(cells)
+        unsplit = [c for c in cells if UNSPLIT.search(c) and not NUMBER.fullmatch(c)]
+        if separator == ",":  # it may have cut numbers in half: 5,1 3,5
+            unsplit += [cell for cell in cells if re.fullmatch(r"\d+\s+\S+", cell)]
         # Text is full of spaces, so they count only when they explain everything.
-        return (0 if separator == " " and clean < 1 else clean), len(even)
+        return (0 if separator == " " and unsplit else 1 - len(unsplit) / len(cells)), len(even)
 
     scores = {separator: score(separator) for separator in SEPARATORS}
     if max(scores.values())[0] < 0:
@@ -155,6 +148,9 @@ def _find_separator(lines: list[str], size: int, source: Source) -> str:
 
 def _measure(lines: list[str], dialect: dict[str, Any]) -> tuple[np.ndarray, np.ndarray]:
     """Each row's first line and its number of cells. A quoted cell may span several lines."""
+    if not any(dialect["quotechar"] in line or "\\" in line for line in lines):  # much quicker
+        counts = np.array([line.count(dialect["delimiter"]) + bool(line) for line in lines])
+        return np.flatnonzero(counts) + 1, counts[counts > 0]
     reader = csv.reader(lines, **dialect)
     ends, widths = [0], []
     try:
@@ -171,6 +167,28 @@ def _find_decimal(cells: Iterable[str]) -> str:
     """The commoner decimal mark. `1,234` could be either, and so has no vote."""
     numbers = [c for c in set(cells) if NUMBER.fullmatch(c) and not MAYBE_THOUSANDS.fullmatch(c)]
     return max(".,", key=Counter("".join(numbers)).__getitem__)
+
+
+def _find_gaps(rows: list[list[str]]) -> Set[str] | dict[int, Set[str]]:
+    """The marks of a missing cell. pandas is quicker than `columns` at a dash among numbers."""
+    marks = {cell for cell in set().union(*rows) if cell.lower() in NO_NUMBER}
+    if not marks:
+        return MISSING
+    rests = (set(column) - marks - MISSING for column in zip(*rows))
+    return {
+        n: MISSING | marks if rest and all(map(NUMBER.fullmatch, rest)) else MISSING
+        for n, rest in enumerate(rests)
+    }
+
+
+def _parse(data: bytes, width: int, **options: Any) -> pd.DataFrame:
+    """Reading in chunks is twice as fast, but will not do if they disagree on a column's type."""
+    options |= {"names": range(width), "usecols": range(width), "keep_default_na": False}
+    try:
+        with warnings.catch_warnings(action="error", category=pd.errors.DtypeWarning):
+            return pd.read_csv(io.BytesIO(data), **options)
+    except pd.errors.DtypeWarning:
+        return pd.read_csv(io.BytesIO(data), low_memory=False, **options)
 
 
 def _open_quote(line: int) -> ValueError:

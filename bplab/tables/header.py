@@ -1,5 +1,6 @@
 """Tell titles, column names and data apart in the first rows of a table."""
 
+import re
 from collections import Counter
 from collections.abc import Set
 from statistics import median_low
@@ -51,6 +52,9 @@ class Profile:
 
     def is_data(self, cells: list[str]) -> bool:
         """Data has numbers where the others have numbers, and words that come again."""
+        pieces = re.split(r"[\s,;]+", " ".join(cells)) if not self.fits(cells) else []
+        if cells[0][:1] != "#" and sum(map(_is_number, pieces)) >= max(3, self.filled - 1):
+            return True  # a row typed with the wrong separator is no title
         numbers = words = familiar = strange = 0
         for n, seen in self.seen.items():
             if n >= len(cells) or cells[n] in MISSING or cells[n] in NO_NUMBER:

@@ -21,15 +21,16 @@ def is_named_label(column: Column) -> bool:
     return bool(name) and name[-1] in LABEL_NAMES
 
 
-def choose_label(columns: list[Column], positions: dict[str, int]) -> tuple[Column, str]:
+def choose_label(
+    columns: list[Column], positions: dict[str, int], arff: bool
+) -> tuple[Column, str]:
     """The label among `columns`, which include no ids, and the reason for choosing it."""
-    for end in (-1, 0):
-        if block := one_hot_around(columns[end], columns):
-            rest = [column for column in columns if column not in block.parts]
-            columns = [*rest, block] if end else [block, *rest]
+    for block in one_hot_ends(columns):
+        columns = list(dict.fromkeys(block if c in block.parts else c for c in columns))
     first, last = columns[0], columns[-1]
     likely = [column for column in columns if _could_be_label(column) and not _lone(column).size]
-    hinted = _could_be_label(last) and bool(LABEL_HINTS.intersection(last.terms[-1:]))
+    # Weka takes the last attribute as the class.
+    hinted = _could_be_label(last) and bool(arff or LABEL_HINTS.intersection(last.terms[-1:]))
 
     if named := [column for column in columns if is_named_label(column)]:
         if any(map(_could_be_label, named)):
@@ -51,6 +52,8 @@ def choose_label(columns: list[Column], positions: dict[str, int]) -> tuple[Colu
 
     order = [*named, first, last, *likely]
     candidates = dict.fromkeys(column for column in order if _could_be_label(column))
+    if last.problem:
+        raise ValueError(last.problem)
     flaw = _flaw(last)
     raise ValueError(
         "Cannot tell which column is the label. "
@@ -76,6 +79,12 @@ def check_classes(label: Column) -> None:
             "to train and to test. Correct the spelling, add rows or delete the row. "
             f"Or is the label another column? {HOW}"
         )
+
+
+def one_hot_ends(columns: list[Column]) -> list[Column]:
+    """The one-hot labels that the columns end or start with."""
+    blocks = (one_hot_around(end, columns) for end in columns[-1:] + columns[:1])
+    return [block for block in blocks if block]
 
 
 def one_hot_around(column: Column, columns: list[Column]) -> Column | None:

@@ -4,31 +4,36 @@ import numpy as np
 
 from bplab.tables.columns import Column
 from bplab.tables.limits import MAX_CLASSES
-from bplab.tables.words import ID_HINTS, ID_NAMES, LABEL_NAMES, terms
+from bplab.tables.words import ID_HINTS, ID_NAMES, LABEL_HINTS, LABEL_NAMES, terms
 
 
 def why_not_data(column: Column, first: bool, header: bool) -> str | None:
-    """Why the column is no feature whatever the label is, or None. `first`: it is leftmost."""
+    """What the column is instead of a feature, or None. `first`: it is the leftmost."""
     rows = len(column.present)
+    if ID_NAMES.intersection(column.terms[-1:] + column.terms[:1]):
+        return "an id"
     if rows == 0:
-        return "it is empty"
+        return None if column.problem else "empty"
     if header and not column.named and 2 * rows < len(column.values):
-        return "it has no name and is mostly empty"
+        return "a side note"
     if not column.discrete:
         return None
     distinct = len(column.levels)
-    if first and header and not column.named and 2 * distinct > rows:
-        return "it holds row names"
-    if ID_NAMES.intersection(column.terms[-1:] + column.terms[:1]) or column.terms == ["unnamed"]:
-        return "it is an id"
+    if header and not column.named and (distinct == rows or (first and 2 * distinct > rows)):
+        return "row names"
     if column.words is not None:
         unique = distinct == rows >= 5 or (distinct > 20 and 2 * distinct > rows)
-        return "it holds names, ids or free text, which hardly repeat" if unique else None
+        return "names, ids or free text" if unique else None
     if distinct > 2 and _is_counter(column, first):
-        return "it numbers the rows"
+        return "row numbers"
     hinted = ID_HINTS.intersection(column.terms[-1:]) or column.name == "#"
     long_number = first and not header and np.median(column.present) >= 100_000
-    return "it is an id" if distinct >= 0.9 * rows and (hinted or long_number) else None
+    return "an id" if distinct >= 0.9 * rows and (hinted or long_number) else None
+
+
+def is_remark(column: Column) -> bool:
+    """The same text in every row. Constant numbers stay: they may be the corners of an image."""
+    return len(column.words or ()) == 1 and len(column.present) == len(column.values)
 
 
 def _is_counter(column: Column, first: bool) -> bool:
@@ -40,20 +45,21 @@ def _is_counter(column: Column, first: bool) -> bool:
         return True
     if len(levels) < rows:
         return False
-    # Measurements drawn from so narrow a range would have repeated about seven times or more.
-    shuffled = rows**2 / 2 > 7 * (levels[-1] - levels[0])
-    return bool(shuffled or (first and rows >= 20 and (steps > 0).all()))
+    # Measurements from so narrow a range would have repeated about this often; ids never do.
+    repeats = rows**2 / 2 / (levels[-1] - levels[0])
+    rising = rows >= (20 if column.named else 8) and (steps > 0).all()
+    return bool(repeats > 7 or (first and (repeats > 4 or rising)))
 
 
 def copies_of(label: Column, columns: list[Column]) -> list[Column]:
     """The columns that restate the label. Predicting it well is not enough to be one of them."""
-    own = {term for term in label.terms if len(term) > 2} | LABEL_NAMES
+    own = {term for term in label.terms if len(term) > 2} | LABEL_NAMES | (LABEL_HINTS - {"y"})
     classes = [set(terms(word)) for word in label.words or [] if len(word) > 2]
     copies, flags = [], []
     for column in columns:
         name = set(column.terms)
         related = bool(name & own) or any(words and words <= name for words in classes)
-        if not related and len(column.levels) not in (2, len(label.levels)):
+        if not related and len(column.levels) > len(label.levels) + 3:  # room for typos
             continue
         forward, backward = _agreement(label, column)
         if min(forward, backward) == 1 or (related and max(forward, backward) >= 0.98):
@@ -65,6 +71,12 @@ def copies_of(label: Column, columns: list[Column]) -> list[Column]:
     if set(marks.values()) >= set(label.levels):
         copies += [column for column in flags if marks[column] is not None]
     return copies
+
+
+def gives_away(column: Column, label: Column) -> bool:
+    """Each word in the column goes with one class: a superb feature, or a finer label."""
+    enough = len(column.present) >= max(50, 5 * len(column.levels)) if column.words else False
+    return enough and _agreement(column, label)[0] == 1
 
 
 def same_classes(one: Column, other: Column) -> bool:

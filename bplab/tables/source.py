@@ -48,11 +48,14 @@ def load(path: Path) -> Source:
     if data.startswith(WORKBOOK_SIGNATURES):
         return _from_workbook(data)
 
-    decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
+    # Tables are not prose, and letter statistics mislead on them. With next to no text to weigh,
+    # the library takes the first encoding that decodes the whole file.
+    decoded = from_bytes(data, cp_isolation=ENCODINGS, steps=1, chunk_size=1).best()
     if decoded is None:
         raise ValueError(NOT_A_TABLE)
     text = unicodedata.normalize("NFC", str(decoded)).replace("\0", "")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > MAX_LINES:
         raise ValueError(TOO_MANY_ROWS)
     lines = text.split("\n")
@@ -68,7 +71,9 @@ def _from_workbook(data: bytes) -> Source:
     """The sheet with the most cells; the others tend to hold notes and charts."""
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        ]
     except CalamineError:
         raise ValueError(NOT_A_TABLE) from None
     sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)

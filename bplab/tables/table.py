@@ -12,13 +12,15 @@ import pandas as pd
 from bplab.tables.columns import Column, not_a_number, to_columns, to_number
 from bplab.tables.grid import split
 from bplab.tables.label import (
+    HOW,
     check_classes,
     choose_label,
     is_named_label,
     join_one_hot,
     one_hot_around,
+    one_hot_ends,
 )
-from bplab.tables.leaks import copies_of, why_not_data
+from bplab.tables.leaks import copies_of, gives_away, is_remark, why_not_data
 from bplab.tables.limits import MAX_INPUTS
 from bplab.tables.source import load
 from bplab.tables.words import NO_NUMBER, counted, fold, listing
@@ -56,40 +58,48 @@ def read_table(
     keys = [ignore] if isinstance(ignore, str | int | np.integer) else ignore
     keys = [] if keys is None else list(keys)
     with _reading(path) as file:
-        grid = split(load(file), ignored=len(keys))
+        source = load(file)
+        grid = split(source, ignored=len(keys))
         columns, header = to_columns(grid), grid.names is not None
         reasons = {c: why_not_data(c, c is columns[0], header) for c in columns}
-        ignored = {_find(key, columns): "it was set to be ignored" for key in keys}
+        ignored = {_find(key, columns): "asked" for key in keys}
         wanted = [column for column in columns if column not in ignored]
         left_out = {column: why for column, why in reasons.items() if why} | ignored
 
-        if label is None:
-            options = [c for c in wanted if c not in left_out or is_named_label(c)]
-            if not options:
-                raise ValueError(_no_features(left_out))
-            target, reason = choose_label(options, {c.name: n for n, c in enumerate(columns)})
+        if label is not None:
+            target, reason = _given_label(label, columns, wanted), "as given"
+        elif options := [c for c in wanted if c not in left_out or is_named_label(c)]:
+            positions = {column.name: n for n, column in enumerate(columns)}
+            target, reason = choose_label(options, positions, arff=source.origin == "ARFF")
         else:
-            target, reason = _find(label, columns), "as given"
-            if target in ignored:
-                raise ValueError(f"{target} is both the label and ignored. Choose one of the two.")
-            block = one_hot_around(target, wanted)
-            target = block if block and len(block.parts) > 2 else target
+            raise ValueError(_no_features(left_out))
         check_classes(target)
 
         parts = target.parts or [target]
         features = [c for c in wanted if c not in left_out and c not in parts]
-        left_out |= dict.fromkeys(copies_of(target, features), "it restates the label")
+        left_out |= dict.fromkeys(copies_of(target, features), "a copy of the label")
+        left_out |= dict.fromkeys(filter(is_remark, features), "the same word in every row")
         left_out = {c: left_out[c] for c in columns if c in left_out and c not in parts}
         features = [column for column in features if column not in left_out]
         if not features:
             raise ValueError(_no_features(left_out))
         _check_inputs(features)
+        suspects = listing(column for column in features if gives_away(column, target))
+        if suspects and label is None:
+            raise ValueError(
+                f"The class in {target} can be looked up from {suspects} alone, which may be a "
+                f"second label. If it is, ignore it. To keep it, confirm the label. {HOW}"
+            )
 
         notes = [*grid.notes, f"The label is {target}, {reason}."]
+        if suspects:
+            notes.append(f"The class can be looked up from {suspects} alone.")
         if target.parts:
             notes.append(f"The label was joined from the one-hot columns {listing(parts)}.")
         for why in dict.fromkeys(left_out.values()):
-            notes.append(f"Left out {listing(c for c in left_out if left_out[c] == why)}: {why}.")
+            notes.append(
+                f"Left out as {why}: {listing(c for c in left_out if left_out[c] == why)}."
+            )
         layout = Layout(tuple(c.name for c in columns), tuple(c.name for c in parts), header)
         return _assemble(features, target, notes, layout)
 
@@ -138,11 +148,13 @@ def _reading(path: str | Path) -> Iterator[Path]:
         raise ValueError(f"{file.name}: {error}") from None
 
 
-def _find(key: Key, columns: list[Column]) -> Column:
+def _find(key: Key, columns: list[Column], joined: Iterable[Column] = ()) -> Column:
     """A name comes before a position, so `"2"` finds a column called 2 if there is one."""
     if isinstance(key, str):
         exact = [column for column in columns if column.name == key]
-        if matches := exact or [c for c in columns if fold(c.name) == fold(key.strip())]:
+        if matches := exact or [
+            c for c in [*columns, *joined] if fold(c.name) == fold(key.strip())
+        ]:
             return matches[0]
     if re.fullmatch(r"-?\d+", str(key).strip()) and -len(columns) <= int(key) < len(columns):
         return columns[int(key)]
@@ -152,8 +164,19 @@ def _find(key: Key, columns: list[Column]) -> Column:
     )
 
 
+def _given_label(key: Key, columns: list[Column], wanted: list[Column]) -> Column:
+    """One column of a one-hot label stands for them all, or the rest would give it away."""
+    label = _find(key, columns, one_hot_ends(wanted))
+    if label.parts:
+        return label
+    if label not in wanted:
+        raise ValueError(f"{label} is both the label and ignored. Choose one of the two.")
+    block = one_hot_around(label, wanted)
+    return block if block and len(block.parts) > 2 else label
+
+
 def _no_features(left_out: dict[Column, str]) -> str:
-    reasons = listing(f"{column} ({why})" for column, why in left_out.items()) or "none"
+    reasons = listing(f"{column} as {why}" for column, why in left_out.items()) or "none"
     return f"No feature is left. Columns left out: {reasons}. Add a column of measurements."
 
 
@@ -171,7 +194,7 @@ def _check_inputs(features: list[Column]) -> None:
 def _assemble(features: list[Column], label: Column, notes: list[str], layout: Layout) -> Table:
     rows = ~np.isnan(label.values)
     X = pd.DataFrame({column.name: column.cells(rows) for column in features})
-    if label.words is None and label.discrete:
+    if label.words is None and label.discrete and np.abs(label.levels).max() < 2**63:
         y = pd.Series(label.values[rows].astype(np.int64), name=label.name)
     else:
         y = pd.Series(_as_text(label, []).cells(rows), name=label.name)
