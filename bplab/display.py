@@ -22,6 +22,9 @@ class Text:
 
     text: str
 
+    def __str__(self) -> str:
+        return self.text
+
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         paragraphs = "".join(f"<p>{escape(line)}</p>" for line in self.text.splitlines())
         page = f'<div class="{NO_MATH}">{paragraphs}</div>'

@@ -1,0 +1,157 @@
+"""The look that all the figures share, and the step from a drawing to a picture."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from io import BytesIO
+from itertools import cycle, islice
+from typing import Any, ParamSpec
+
+import matplotlib as mpl
+import numpy as np
+from cycler import cycler
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+from matplotlib.lines import Line2D
+from PIL import Image
+from pylopdf_fonts_zh_cn import sans_path
+
+from bplab.display import Picture
+from bplab.model import Array
+
+WIDTH, DPI = 7.2, 150
+BLUE, ORANGE, GREEN, RED, GREY, INK = (
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#D55E00",
+    "#999999",
+    "#222222",
+)
+# Okabe and Ito's colour-blind-safe set, then three of Tol's. Markers differ too.
+COLOURS = [
+    BLUE,
+    ORANGE,
+    GREEN,
+    "#CC79A7",
+    "#56B4E9",
+    RED,
+    "#332288",
+    "#999933",
+    "#882255",
+    "#555555",
+]
+MARKERS = "o^sDvPX<>*h"
+SIGNED = "RdBu_r"
+FLOOR = 1e-16  # where a logarithmic axis draws an exact zero
+
+# Set for the whole session, so that a student's own figures can be labelled in Chinese too.
+fontManager.addfont(sans_path())
+mpl.rcParams["font.family"] = ["DejaVu Sans", "Noto Sans SC"]
+
+STYLE: Any = {
+    "font.size": 8,
+    "text.parse_math": False,  # a class may be called $x$
+    "axes.titlesize": 9,
+    "axes.titlelocation": "left",
+    "axes.titley": 1.0,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#666666",
+    "axes.linewidth": 0.6,
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "lines.linewidth": 1.3,
+    "legend.frameon": False,
+    "figure.facecolor": "white",
+    "figure.titlesize": 9,
+}
+
+P = ParamSpec("P")
+
+
+@dataclass(frozen=True)
+class Drawing:
+    figure: Figure
+    caption: str
+
+
+def picture(draw: Callable[P, Drawing]) -> Callable[P, Picture]:
+    """Draw in the shared style and render. `__wrapped__` gives the matplotlib figure itself."""
+
+    @wraps(draw)
+    def render(*args: P.args, **kwargs: P.kwargs) -> Picture:
+        with mpl.rc_context(STYLE):
+            drawing = draw(*args, **kwargs)
+            canvas = FigureCanvasAgg(drawing.figure)
+            canvas.draw()
+        png = BytesIO()
+        image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+        image.save(png, "PNG", dpi=(DPI, DPI), compress_level=3)
+        return Picture(png.getvalue(), drawing.caption, round(drawing.figure.get_figwidth() * 110))
+
+    return render
+
+
+def blank(height: float, layout: Any = None) -> Figure:
+    return Figure((WIDTH, height), DPI, layout=layout)
+
+
+def panels(count: int, height: float = 2.3, **options: Any) -> tuple[Figure, Any]:
+    """A row of axes with automatic margins. Live figures place theirs by hand, which is quicker."""
+    figure = blank(height, "constrained")
+    return figure, figure.subplots(1, count, **options)
+
+
+def short(name: object, most: int = 22) -> str:
+    text = str(name)
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+
+
+def class_styles(count: int) -> list[tuple[str, str]]:
+    """One colour and marker for each class, the same in every figure."""
+    return list(islice(zip(cycle(COLOURS), cycle(MARKERS)), count))
+
+
+def scatter_classes(ax: Axes, points: Array, codes: Array, count: int, size: float = 4) -> None:
+    step = max(1, len(points) // 1500)  # more points would only hide one another
+    for code, (colour, marker) in enumerate(class_styles(count)):
+        ax.plot(
+            *points[codes == code][::step].T, marker, color=colour, ms=size, mec="white", mew=0.3
+        )
+
+
+def class_legend(figure: Figure, classes: Sequence | Array, **place: Any) -> None:
+    shown = classes[:12]
+    marks = [Line2D([], [], color=c, marker=m, ls="") for c, m in class_styles(len(shown))]
+    title = f"{len(shown)} of {len(classes)}" if len(shown) < len(classes) else None
+    figure.legend(marks, map(short, shown), title=title, **place or {"loc": "outside right center"})
+
+
+def log_scale(ax: Axes) -> None:
+    """A logarithmic y axis, labelled without TeX."""
+    ax.set_yscale("log")
+    ax.yaxis.set_major_formatter("{x:g}")
+    low, high = ax.get_ylim()
+    steps = (1, 2, 5) if high < 100 * low else (1,)
+    ax.yaxis.set_major_locator(mpl.ticker.LogLocator(subs=steps, numticks=7))
+    if high < 4 * low:
+        ax.yaxis.set_major_locator(mpl.ticker.MaxNLocator(4))
+    ax.yaxis.set_minor_locator(mpl.ticker.NullLocator())
+
+
+def name_ticks(axis: Any, names: Sequence | Array, most: int = 16, **text: Any) -> None:
+    """Label positions 0, 1, ... with names, skipping some when they would collide."""
+    step = -(-len(names) // most)
+    axis.set_ticks(range(0, len(names), step), [short(name) for name in names[::step]], **text)
+    axis.set_tick_params(length=0)
+
+
+def telling_inputs(X: Array, Y: Array) -> Array:
+    """The columns of X, first those whose class means lie furthest apart."""
+    centred = X - X.mean(axis=0)
+    between = ((Y.T @ centred) ** 2 / np.maximum(Y.sum(axis=0), 1)[:, None]).sum(axis=0)
+    share = between / np.maximum((centred**2).sum(axis=0), 1e-300)
+    is_switch = ((X.min(axis=0) == X) | (X.max(axis=0) == X)).all(axis=0)  # makes a poor axis
+    return np.lexsort((-share.round(9), is_switch))

@@ -1,0 +1,44 @@
+"""One run at a glance, for the playground."""
+
+import numpy as np
+
+from bplab.model import Model
+from bplab.plot.canvas import Drawing, blank, class_legend, picture, scatter_classes
+from bplab.plot.heatmaps import colours, draw_weights, outer_layers
+from bplab.plot.results import draw_regions, unscaled
+from bplab.plot.training import draw_curve
+
+
+@picture
+def dashboard(model: Model) -> Drawing:
+    figure = blank(3.9)
+    for column, bottom in (("loss", 0.6), ("accuracy", 0.11)):
+        ax = figure.add_axes((0.075, bottom, 0.21, 0.32))
+        draw_curve(ax, model, column)
+        ax.set(title=column.capitalize())
+    ax.legend(loc="lower right")
+
+    ax = figure.add_axes((0.365, 0.24, 0.29, 0.68))
+    X, Y = model.training
+    with np.errstate(all="ignore"):
+        pair = draw_regions(ax, model, 120)
+    scatter_classes(ax, unscaled(model, X[:, pair], pair), Y.argmax(axis=1), Y.shape[1])
+    columns = 3 if len(model.classes) <= 6 else 4
+    class_legend(
+        figure,
+        model.classes,
+        loc="center",
+        bbox_to_anchor=(0.51, 0.07),
+        ncols=columns,
+        columnspacing=0.3,
+        handletextpad=0,
+        fontsize=7,
+    )
+
+    scale, names = colours(model), [model.encoder.names, model.classes]
+    for (name, W), rows, bottom in zip(outer_layers(model, -1).items(), names, (0.6, 0.11)):
+        ax = figure.add_axes((0.81, bottom, 0.18, 0.32))
+        draw_weights(ax, W, scale, rows, 8)
+        ax.tick_params(labelsize=6.5)
+        ax.set(title=f"{name}, ±{scale['vmax']:.2g}", xlabel="unit")
+    return Drawing(figure, "The playground's run: its curves, decision regions and weights.")
