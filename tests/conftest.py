@@ -59,7 +59,10 @@ def report_text():
             paragraphs = docx.Document(path).element.xpath("//w:p")
             text = " ".join(paragraph.text for paragraph in paragraphs)
         else:
-            text = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser").body.get_text()
+            page = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+            for unseen in page("annotation"):  # MathML keeps each formula's TeX
+                unseen.decompose()
+            text = page.body.get_text()
         return " ".join(text.split())
 
     return read

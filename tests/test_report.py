@@ -58,7 +58,7 @@ tabulate(wide.assign(long="W" * 150), "Wide")
 %% code hide-code
 class Live(ipywidgets.VBox):
     def _repr_mimebundle_(self, **_):
-        data, about = Picture(open("teal.png", "rb").read(), "A still", 192)._repr_mimebundle_()
+        data, about = Picture(open("teal.png", "rb").read(), "A still", 691)._repr_mimebundle_()
         return super()._repr_mimebundle_() | data, about
 display(Live(), ipywidgets.IntProgress())
 %% code
@@ -68,6 +68,11 @@ display(pd.DataFrame({"own": [7.25]}), Markdown("**own words**"), Latex(r"$\gamm
 lines = plt.plot([1, 2])
 %% code summary
 say(f"Test accuracy is {29 / 30:.1%}.")
+%% markdown
+| a heading |
+|---|
+| follows |
+# End
 """
 
 
@@ -99,7 +104,8 @@ def text(path, report_text):
 def test_title_summary_and_contents_come_first(text):
     assert re.match(
         r"Iris 实验报告 张三 2024001 Summary Test accuracy is 96\.7%\. "
-        r"Contents Theory\W*\d? 5 Backward\W*\d? Results\W*\d? Theory 5 Backward A section",
+        r"Contents Theory\W*\d? 5 Backward\W*\d? Results\W*\d? End\W*\d? "
+        r"Theory 5 Backward A section",
         text,
     )
     assert text.count("96.7%") == 1
@@ -152,11 +158,12 @@ def test_html_has_mathml_and_its_pictures_inside(lab):
     formulas = ["".join(sign.text for sign in m.select("mi, mo, mn")) for m in page("math")]
     assert formulas == ["δ2=a2−y", "g=dW⊙(z)i−h=|x|2", "γ"]
     assert [image["src"][:15] for image in page("img")] == ["data:image/png;"] * 3
-    assert [image["width"] for image in page("img")][:2] == ["300", "192"]
+    assert [image["width"] for image in page("img")][:2] == ["300", "640"]
     assert [page.select_one(a["href"]).text for a in page.select(".contents a")] == [
         "Theory",
         "5 Backward",
         "Results",
+        "End",
     ]
 
 
@@ -174,7 +181,7 @@ def test_word_has_its_own_equations(lab):
     word = docx.Document(lab / "exports/报告 one.docx")
     formulas = ["".join(m.itertext()) for m in word.element.xpath("//m:oMath")]
     assert [formulas[0], formulas[2]] == ["δ2=a2−y", "γ"]
-    assert [round(shape.width.inches, 1) for shape in word.inline_shapes][:2] == [3.1, 2.0]
+    assert [round(shape.width.inches, 1) for shape in word.inline_shapes][:2] == [3.1, 6.7]
     assert "PAGE" in word.sections[0].footer._element.xml
 
 
@@ -198,7 +205,7 @@ def test_libreoffice_shows_formulas_and_contents(lab, tmp_path, report_text):
     subprocess.run([*command, lab / "exports/报告 one.docx"], cwd=tmp_path, check=True)
     text = report_text(tmp_path / "报告 one.pdf")
     assert "¿" not in text
-    assert re.search(r"5 Backward\.+1 Results\.+1", text)
+    assert re.search(r"5 Backward\.+1 Results\.+\d End\.+[23]", text)
 
 
 def test_html_needs_no_network_and_fits_the_window(lab, browser):

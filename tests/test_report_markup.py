@@ -45,6 +45,11 @@ def test_formulas_are_found_where_jupyterlab_finds_them(tmp_path):
     assert "<code>$y$</code></td>" in page and "$1 $2" in page
 
 
+def test_a_markdown_table_takes_the_caption_above_it(tmp_path):
+    page = report_of(tmp_path, "Table: The $m$ rows\n\n|a|\n|-|\n|1|").formats["html"].decode()
+    assert "<caption>Table 1. The <math" in page and "Table:" not in page
+
+
 @pytest.mark.parametrize("to", ["html", "pdf", "docx"])
 def test_a_bad_formula_names_its_cell(tmp_path, to):
     with pytest.raises(ReportError, match=r'Cell 2 \("Mine"\) has a formula .*: \\oops\{x\}'):

@@ -69,10 +69,15 @@ def _shares(least: list[float], most: list[float]) -> list[float]:
 
 def _width(text: str) -> float:
     text = re.sub(r"\\[A-Za-z]+", "xx", text)  # a LaTeX command is about one sign
-    wide = (east_asian_width(sign) in "WF" or sign in "MW%@" for sign in text)
-    return sum(
-        2 if w else 1.5 if sign.isupper() or sign in "mw" else 1 for sign, w in zip(text, wide)
-    )
+    return sum(map(_sign_width, text))
+
+
+def _sign_width(sign: str) -> float:
+    if east_asian_width(sign) in "WF" or sign in "MW%@":
+        return 2
+    if sign.isupper() or sign in "mw":
+        return 1.5
+    return 0.85 if sign.islower() or sign in " .," else 1
 
 
 def _word_width(text: str) -> float:

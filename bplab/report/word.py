@@ -8,12 +8,12 @@ import docx
 from docx.enum.table import WD_TABLE_ALIGNMENT
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
-from docx.shared import Cm
+from docx.shared import Cm, Inches, Pt
 
 from bplab.report import word_math
 from bplab.report.convert import convert
 from bplab.report.document import Document
-from bplab.report.pandoc import TEMPLATES, Node, attributes, node, paragraph, rewrite
+from bplab.report.pandoc import TEMPLATES, Node, attributes, descendants, node, paragraph, rewrite
 
 SHORT_TABLE = 15  # up to so many rows stay on one page
 
@@ -30,6 +30,8 @@ def write(document: Document, folder: Path) -> bytes:
     _set_styles(word)
     _set_page(word)
     _set_tables(word)
+    _set_pictures(word, blocks)
+    _set_bookmarks(word)
     word_math.mend(word.element)
     word.save(saved := io.BytesIO())
     return saved.getvalue()
@@ -79,8 +81,28 @@ def _set_tables(word: Any) -> None:
         if len(table.rows) <= SHORT_TABLE:
             for line in table._tbl.xpath("w:tr[position() < last()]//w:p"):
                 line.get_or_add_pPr().keepNext_val = True
+    for row in word.element.xpath("//w:tr"):
+        row.get_or_add_trPr().insert(0, parse_xml(f"<w:cantSplit {nsdecls('w')}/>"))
     for style in word.element.xpath('//w:tc//w:pStyle[@w:val="Compact"]'):
         style.val = "TableText"
+    for line in word.element.xpath("//w:tbl/following-sibling::*[1][self::w:p][w:r]"):
+        line.get_or_add_pPr().spacing_before = Pt(9)
+
+
+def _set_pictures(word: Any, blocks: list[Node]) -> None:
+    """Pandoc shrinks pictures to its own page, which is narrower."""
+    pictures = (item for item in descendants(blocks) if item["t"] == "Image")
+    for shape, picture in zip(word.inline_shapes, pictures):
+        width = Inches(int(dict(picture["c"][0][2])["width"]) / 96)
+        shape.width, shape.height = width, round(shape.height * width / shape.width)
+        shape._inline.attrib.update({"distL": "0", "distR": "0"})  # LibreOffice would add a gap
+
+
+def _set_bookmarks(word: Any) -> None:
+    """Move each into its heading. LibreOffice loses one that lies between a table and a heading."""
+    for start in word.element.xpath("w:body/w:bookmarkStart"):
+        [end] = word.element.xpath(f'//w:bookmarkEnd[@w:id="{start.get(qn("w:id"))}"]')
+        next(start.itersiblings(qn("w:p"))).extend([start, end])
 
 
 def _set_page(word: Any) -> None:

@@ -29,7 +29,7 @@ def prepare(item: Node) -> list[Node] | None:
 
 def mend(root: Any) -> None:
     for run in list(root.iter(qn("m:r"))):
-        if _text(run) in LITERALS:
+        if _text(run) in LITERALS or _text(run).isspace():  # it would drop a \qquad
             run.getparent().replace(run, _literal(_text(run).replace("&", "&amp;")))
         elif _text(run) in BRACES and run.getparent().tag == qn("m:lim"):
             _stretch(run.getparent(), _text(run))

@@ -17,6 +17,19 @@ local function joined(inlines)
   return result
 end
 
+-- Markdown has no captions, so a paragraph "Table: ..." just above a table becomes one.
+local function captioned(blocks)
+  for i = #blocks - 1, 1, -1 do
+    local first = blocks[i].t == "Para" and blocks[i + 1].t == "Table" and blocks[i].content[1]
+    if first and first.t == "Str" and first.text:match("^Table: ") then
+      local words = blocks:remove(i).content
+      words[1] = pandoc.Str(first.text:sub(#"Table: " + 1))
+      blocks[i].caption = pandoc.Caption({ pandoc.Plain(words) })
+    end
+  end
+  return blocks
+end
+
 function Reader(input)
   local divs = pandoc.Blocks({})
   for _, fragment in ipairs(pandoc.json.decode(tostring(input), false)) do
@@ -27,5 +40,5 @@ function Reader(input)
     end
     divs:insert(pandoc.Div(pandoc.read("<body>" .. text, "html", nil, no_files).blocks))
   end
-  return pandoc.Pandoc(divs):walk({ Inlines = joined })
+  return pandoc.Pandoc(divs):walk({ Inlines = joined, Blocks = captioned })
 end

@@ -86,6 +86,10 @@
     <w:name w:val="Verbatim Char"/>
     <w:rPr><w:rFonts w:ascii="Consolas" w:hAnsi="Consolas"/><w:sz w:val="16"/></w:rPr>
   </w:style>
+  <w:style w:type="character" w:styleId="Hyperlink">
+    <w:name w:val="Hyperlink"/>
+    <w:rPr><w:color w:val="1F4E79"/></w:rPr>
+  </w:style>
   <w:style w:type="table" w:styleId="Table" w:default="1">
     <w:name w:val="Table"/>
     <w:tblPr>
