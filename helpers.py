@@ -27,9 +27,11 @@ Backward = Callable[[Params, Cache, Array], Params]
 
 # 1. The network ------------------------------------------------------------------------------
 
+ONE = np.array(1.0)  # NumPy would convert a plain 1 anew at every step
+
 
 def sigmoid(z: Array) -> Array:
-    return 1.0 / (1.0 + np.exp(-z))
+    return ONE / (ONE + np.exp(-z))
 
 
 def softmax(z: Array) -> Array:
@@ -44,15 +46,15 @@ def log_softmax(z: Array) -> Array:
 
 # name: (a = f(z), the slope f'(z) written in terms of a)
 ACTIVATIONS: dict[str, tuple[Callable, Callable]] = {
-    "sigmoid": (sigmoid, lambda a: a * (1.0 - a)),
-    "tanh": (np.tanh, lambda a: 1.0 - a * a),
+    "sigmoid": (sigmoid, lambda a: a * (ONE - a)),
+    "tanh": (np.tanh, lambda a: ONE - a * a),
     "relu": (lambda z: np.maximum(z, 0.0), lambda a: a > 0.0),
 }
 
 # name: (the output layer's function, each output's part of the loss, the output error δ)
 LOSSES: dict[str, tuple[Callable, Callable, Callable]] = {
     "cross_entropy": (softmax, lambda z, a, y: -y * log_softmax(z), lambda a, y: a - y),
-    "squared": (sigmoid, lambda z, a, y: 0.5 * (a - y) ** 2, lambda a, y: (a - y) * a * (1.0 - a)),
+    "squared": (sigmoid, lambda z, a, y: 0.5 * (a - y) ** 2, lambda a, y: (a - y) * a * (ONE - a)),
 }
 
 # name: a weight matrix of the given shape, which is (fan_in, fan_out)
@@ -107,26 +109,26 @@ def backward(params: Params, cache: Cache, Y: ArrayLike) -> Params:
     layers = len(params) // 2
     a = cache[f"a{layers}"]
     delta = output_error(a, check_targets(Y, a))
-    m = a.shape[-2]
+    m, mean = averaging(a.shape[-2])
     grads = dict(params)  # for the order of its keys: every value is replaced
     for k in range(layers, 0, -1):
         a = cache[f"a{k - 1}"]
         grads[f"W{k}"] = a.mT @ delta / m
-        grads[f"b{k}"] = averaging_row(m) @ delta
+        grads[f"b{k}"] = dot(mean, delta)
         if k > 1:
             delta = dot(delta, params[f"W{k}"].mT) * slope(a)
     return grads
 
 
 def dot(A: Array, B: Array) -> Array:
-    """A @ B, stored column by column: NumPy then works along the long side, twice as fast."""
-    return (B.mT @ A.mT).mT
+    """A @ B, only sooner: stored column by column, so NumPy then runs along the long side."""
+    return B.T.dot(A.T).T if A.ndim == B.ndim == 2 else (B.mT @ A.mT).mT
 
 
 @lru_cache
-def averaging_row(m: int) -> Array:
-    """Times a matrix of m rows, this gives their mean, and sooner than `.mean` does."""
-    return np.full((1, m), 1 / m)
+def averaging(m: int) -> tuple[Array, Array]:
+    """The batch size, and a row of 1/m: times a matrix, it gives the mean of the m rows."""
+    return np.array(float(m)), np.full((1, m), 1 / m)
 
 
 def look_up(choices: dict[str, Any], name: str, setting: str) -> Any:
@@ -458,14 +460,15 @@ def unflatten(theta: Array, like: Params) -> Params:
 def shuffled(models: list[Model]) -> Iterator[Rows]:
     """Epoch after epoch, each network's X and Y in a new order drawn from its own seed."""
     rngs = [np.random.default_rng([model.config.seed, 1]) for model in models]
-    X, Y = (np.vstack(part) for part in zip(*(model.training for model in models)))
-    Y_by_class = np.ascontiguousarray(Y.T)  # the layout that `dot` gives the outputs
-    n = len(X) // len(models)
+    n, inputs = models[0].training[0].shape
+    # Everyone's rows in one table, stored column by column like the results of `dot`.
+    columns = np.vstack([np.hstack(model.training) for model in models]).T.copy()
+    starts = stack(n * np.arange(len(models))[:, None, None])
     while True:  # several epochs are drawn in one call, which gives the same orders sooner
-        keys = stack([rng.random((1 + 4000 // n, n)) for rng in rngs])
-        orders = keys.argsort() + stack(np.arange(0, len(X), n)[:, None, None])
+        orders = stack([rng.random((1 + 2000 // n, n)) for rng in rngs]).argsort() + starts
         for order in orders.swapaxes(0, -2):
-            yield X.take(order, axis=0), Y_by_class.take(order, axis=1).swapaxes(0, -2).mT
+            rows = columns.take(order, axis=1).swapaxes(0, -2).mT
+            yield rows[..., :inputs], rows[..., inputs:]
 
 
 def descend(models: list[Model], backward: Backward) -> Iterator[Array]:
@@ -475,7 +478,7 @@ def descend(models: list[Model], backward: Backward) -> Iterator[Array]:
     theta = np.concatenate([*start.values()], axis=None)  # one vector, so one line updates all
     params = unflatten(theta, start)
     l2 = np.concatenate([np.full(p.size, config.l2 * (k[0] == "W")) for k, p in start.items()])
-    velocity = np.zeros_like(theta)
+    velocity, downhill = np.zeros_like(theta), np.array(-float(config.lr))
     batches = [
         np.s_[..., first : first + config.batch_size, :]
         for first in range(0, len(models[0].training[0]), config.batch_size)
@@ -486,10 +489,10 @@ def descend(models: list[Model], backward: Backward) -> Iterator[Array]:
             _, cache = forward(params, X[batch], config.activation, config.loss)
             grads = backward(params, cache, Y[batch])
             gradient = np.concatenate([grads[name] for name in params], axis=None)
-            step = config.lr * (gradient + l2 * theta if config.l2 else gradient)
-            velocity = config.momentum * velocity - step if config.momentum else -step
+            step = downhill * (gradient + l2 * theta if config.l2 else gradient)
+            velocity = config.momentum * velocity + step if config.momentum else step
             theta += velocity
-        yield flatten(params)
+        yield flatten(params) if len(models) > 1 else theta.copy()
 
 
 @np.errstate(all="ignore")  # an overflow is reported once, in `diverged_at`
@@ -498,32 +501,35 @@ def train(models: list[Model], backward: Backward, keep_trail: bool, bar: Any = 
     first, patience = models[0], models[0].config.patience
     validation = [stack(part) for part in zip(*(model.validation or () for model in models))]
     running = np.ones(len(models), dtype=bool)
-    kept = np.array([flatten(model.params) for model in models])
-    kept_epoch, epochs_run = np.zeros((2, len(models)), dtype=int)
-    best_loss = np.full(len(models), np.inf)
+    best = np.array([flatten(model.params) for model in models])
+    best_loss, best_epoch = np.full(len(models), np.inf), np.zeros(len(models), dtype=int)
     trail = []
     for epoch, theta in enumerate(descend(models, backward)):
-        for i in (running & ~(np.vecdot(theta, theta) < OVERFLOW**2)).nonzero()[0]:
-            models[i].diverged_at, running[i] = epoch, False
-        epochs_run += running
-        keep = running
-        if patience:
-            _, cache = first.run(validation[0], unflatten(theta, first.params))
-            val_loss = mean_loss(cache, validation[1])
-            keep = running & (val_loss < best_loss)
-            best_loss = np.where(keep, val_loss, best_loss)
-            running = keep | running & (epoch - kept_epoch < patience)
-        np.copyto(kept, theta, where=keep[:, None])
-        kept_epoch[keep] = epoch
         if keep_trail:
-            trail.append(theta.reshape(kept.shape))
+            trail.append(theta)
         if bar is not None:
             bar.update(len(models))
-        if not np.count_nonzero(running):
+        if not patience and np.vdot(theta, theta) < OVERFLOW**2:
+            continue  # the usual case, kept quick
+        for i in np.flatnonzero(running & ~(np.vecdot(theta, theta) < OVERFLOW**2)).tolist():
+            models[i].diverged_at, running[i] = epoch, False
+        if patience:
+            _, cache = first.run(validation[0], unflatten(theta, first.params))
+            loss = np.atleast_1d(mean_loss(cache, validation[1]))
+            better = running & (loss < best_loss)
+            best[better], best_loss[better] = np.atleast_2d(theta)[better], loss[better]
+            best_epoch[better] = epoch
+            running &= epoch - best_epoch < patience
+        if not running.any():
             break
+    if not patience:
+        best[:], best_epoch[:] = theta, epoch
     for i, model in enumerate(models):
-        model.params, model.kept_epoch = unflatten(kept[i], first.params), int(kept_epoch[i])
-        model.trail = [thetas[i] for thetas in trail[: max(1, epochs_run[i])]]
+        model.params, model.kept_epoch = unflatten(best[i], first.params), int(best_epoch[i])
+        epochs = model.diverged_at or model.kept_epoch + (patience or 0) + 1
+        model.trail = [theta.reshape(best.shape)[i] for theta in trail[:epochs]]
+        if model.diverged_at and model.trail:
+            model.params, model.kept_epoch = model.params_at(-1), len(model.trail) - 1
 
 
 def untrained(data: Dataset, rows: Array, config: Config, hold_out: bool) -> Model:

@@ -1,8 +1,7 @@
 """How fast tables are read, and how fast oversize ones are refused."""
 
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,33 +9,31 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from benchmarks.timing import ROOT, Row, seconds
 from bplab.tables import read_table
 
-IRIS = Path(__file__).parents[1] / "iris.csv"
 REFUSAL_SECONDS = 5
 
 
-def measure() -> list[tuple[str, str, str, bool]]:
-    """Rows of (work, goal, measured, met)."""
-    rows = [_reading("Iris", IRIS, {})]
+def measure() -> Iterator[Row]:
+    yield _reading("Iris", ROOT / "iris.csv", {})
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
         for work, text, options in _tables():
             path.write_bytes(text.encode())
-            rows.append(_reading(work, path, options))
+            yield _reading(work, path, options)
         for work, text in _oversize():
             path.write_bytes(text.encode())
-            seconds = _seconds(partial(_refuse, path))
-            goal = f"at most {REFUSAL_SECONDS} s"
-            rows.append((f"Refuse {work}", goal, f"{seconds:.2f} s", seconds <= REFUSAL_SECONDS))
-    return rows
+            [ours] = seconds(partial(_refuse, path), rounds=1)
+            yield f"Refuse {work}", f"{REFUSAL_SECONDS} s", f"{ours:.2f} s", ours <= REFUSAL_SECONDS
 
 
-def _reading(work: str, path: Path, options: dict[str, Any]) -> tuple[str, str, str, bool]:
-    budget = 5 * _seconds(partial(pd.read_csv, path, **options)) + 0.2
-    seconds = _seconds(partial(read_table, path))
-    goal = f"at most 5 x read_csv + 0.2 s = {budget:.2f} s"
-    return f"Read {work}", goal, f"{seconds:.2f} s", seconds <= budget
+def _reading(work: str, path: Path, options: dict[str, Any]) -> Row:
+    ours, theirs = seconds(
+        partial(read_table, path), partial(pd.read_csv, path, **options), rounds=3
+    )
+    budget = 5 * theirs + 0.2
+    return f"Read {work}", f"{budget:.2f} s", f"{ours:.2f} s", ours <= budget
 
 
 def _tables() -> Iterator[tuple[str, str, dict[str, Any]]]:
@@ -87,13 +84,3 @@ def _refuse(path: Path) -> None:
             return
         raise
     raise AssertionError("An oversize table was read.")
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    """The best of up to three runs; slow work runs once."""
-    times: list[float] = []
-    while len(times) < 3 and sum(times) < 1:
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)

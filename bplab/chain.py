@@ -23,6 +23,7 @@ class Link:
 class Chain:
     parameter: Parameter
     activations: list[Array]  # of each layer, the inputs first
+    onward: Array  # the weights out of the parameter's unit, if it is a hidden one
     links: list[Link]  # from the loss back to the parameter
     measured: float  # the finite difference
 
@@ -44,10 +45,11 @@ def trace(
     _, cache = forward(params, x)
     a = [cache[f"a{k}"][0] for k in range(3)]
     delta2, k = a[2] - y[0], int(name[1])
+    out = params["W2"][j] if k == 1 else np.empty(0)
     if k == 2:
         links = [Link(f"∂ℓ/∂z2[{j}]", f"a2 − y = {a[2][j]:.4f} − {y[0, j]:g}", delta2[j])]
     else:
-        out, unit = params["W2"][j], a[1][j]
+        unit = a[1][j]
         terms = [f"({w:.4f})({d:.4f})" for w, d in zip(out, delta2)]
         total = " + ".join(terms if len(terms) <= 3 else [*terms[:2], "…"])
         links = [
@@ -64,4 +66,4 @@ def trace(
         moved[i, j] += nudge
         return loss(forward(params | {name: moved}, x)[1], y)
 
-    return Chain(parameter, a, links, (loss_after(STEP) - loss_after(-STEP)) / (2 * STEP))
+    return Chain(parameter, a, out, links, (loss_after(STEP) - loss_after(-STEP)) / (2 * STEP))

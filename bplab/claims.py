@@ -30,6 +30,7 @@ class Claim:
     against: dict[str, Any] | float | str = field(default_factory=dict)  # or a level, or "guessing"
     by: float = 0.0
     trainer: Trainer | None = None  # a way of training that no Config describes
+    repeats: int = 4  # for a trainer, whose networks cannot be stacked
 
     def __post_init__(self) -> None:
         if self.expect not in DIRECTIONS:
@@ -50,10 +51,11 @@ def judge(lab: Lab, claims: Iterable[Claim], **recipe: Any) -> pd.DataFrame:
 def verdict(lab: Lab, claim: Claim, recipe: dict[str, Any]) -> dict[str, Any]:
     differences, diverged = paired_differences(lab, claim, recipe)
     effect, direction = fold_mean(differences, lab.folds), DIRECTIONS[claim.expect]
+    side = direction * effect.side_of(direction * claim.by)
+    if claim.expect.startswith("no ") and effect.low == effect.high == direction * claim.by:
+        side = 1  # every pair ties, which is all that "no higher" asks
     undecided = "undecided" if claim.by else "no measurable difference"
-    word = {1: "supported", -1: "refuted", 0: undecided}[
-        direction * effect.side_of(direction * claim.by)
-    ]
+    word = {1: "supported", -1: "refuted", 0: undecided}[side]
     name, spec = MEASURES[claim.measure]
     if not isinstance(claim.against, dict):
         name += f" less {claim.against}"
@@ -73,7 +75,11 @@ def verdict(lab: Lab, claim: Claim, recipe: dict[str, Any]) -> dict[str, Any]:
 def paired_differences(lab: Lab, claim: Claim, recipe: dict[str, Any]) -> tuple[np.ndarray, int]:
     """Changed less unchanged, network by network, and how many networks diverged."""
     curves, change = claim.measure == "epochs", recipe | claim.change
-    changed = lab.runs_of(claim.trainer, **change) if claim.trainer else lab.runs(curves, **change)
+    changed = (
+        lab.runs_of(claim.trainer, claim.repeats, **change)
+        if claim.trainer
+        else lab.runs(curves, **change)
+    )
     if not isinstance(claim.against, dict):
         guessing = lab.y.value_counts(normalize=True).max()
         level = guessing if claim.against == "guessing" else claim.against

@@ -36,6 +36,9 @@ class Findings(list[Finding]):
     def __str__(self) -> str:
         return "\n".join(map(str, self)) or "The diagnosis finds nothing wrong with this run."
 
+    def _repr_pretty_(self, printer: Any, _: bool) -> None:
+        printer.text(str(self))  # or IPython would print it as any other list
+
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         return say(str(self))._repr_mimebundle_()
 

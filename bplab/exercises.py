@@ -10,7 +10,7 @@ import numpy as np
 
 from bplab.differences import STEP, relative_error
 from bplab.display import Bundle, say
-from bplab.gradients import check_gradients, explain_error, is_blank
+from bplab.gradients import BLANK, check_gradients, explain_error, is_blank
 from bplab.model import Array, Forward, Loss
 
 RIGHT, WRONG, UNANSWERED = "right", "not right yet", "not answered"
@@ -41,6 +41,8 @@ def random_matrices(*shapes: tuple[int, int]) -> list[Array]:
 def mark(answer: Callable, arguments: list[Array], expected: dict[str, Array]) -> Mark:
     try:
         given = answer(*deepcopy(arguments))
+    except NotImplementedError:
+        given = None
     except Exception as error:
         return Mark(WRONG, explain_error(error))
     if is_blank(given):
@@ -89,7 +91,7 @@ def mark_backward(answer: Callable, forward: Callable, loss: Loss) -> Mark:
             )
         (X,), Y = random_matrices((7, 4)), np.eye(3)[np.arange(7) % 3]
         check = check_gradients(answer, params, X, Y, tanh_forward, loss)
-        if check.message.startswith("The function was left blank"):
+        if check.message.startswith(BLANK):
             return Mark(UNANSWERED)
         if not check.ok:
             return Mark(WRONG, f"On a {'-'.join(map(str, sizes))} network: {check}")

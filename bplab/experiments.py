@@ -16,7 +16,6 @@ from bplab.split import sample
 MOST_ROWS = 1000
 MOST_ROW_REPEATS = 2000  # ten repeats of 200 rows, two of 1,000
 MOST_ROW_EPOCHS = 250_000
-TITLES = {"lr": "learning rate", "hidden": "hidden layers", "batch_size": "batch size"}
 
 Trainer = Callable[[pd.DataFrame, pd.Series, Any], Callable]  # X, y, config -> a predict function
 
@@ -25,16 +24,12 @@ Trainer = Callable[[pd.DataFrame, pd.Series, Any], Callable]  # X, y, config -> 
 class Study:
     """The runs for each value of one thing varied. `reference` is the one compared with."""
 
-    name: str
+    title: str
     runs: dict[str, pd.DataFrame]
     reference: str
     folds: int
     epochs: int
     curves: bool  # whether the runs hold their loss curves
-
-    @property
-    def title(self) -> str:
-        return TITLES.get(self.name, self.name)
 
     def mean(self, label: str, column: str = "accuracy") -> Estimate:
         most = 1 if column == "accuracy" else np.inf
@@ -77,6 +72,10 @@ class Lab:
     def networks(self) -> int:
         return sum(map(len, self.remembered.values()))
 
+    def key(self, *request: Any) -> tuple:
+        """Runs from before an edit to the file of `sweep` are not reused."""
+        return *request, Path(inspect.getfile(self.sweep)).stat().st_mtime_ns
+
     def setting(self, **changes: Any) -> Any:
         config = replace(self.config, **changes)
         return replace(config, epochs=min(config.epochs, self.most_epochs or config.epochs))
@@ -86,8 +85,7 @@ class Lab:
     ) -> pd.DataFrame:
         """One row a network. `without` names a feature to blank out."""
         config = self.setting(**changes)
-        edited = Path(inspect.getfile(self.sweep)).stat().st_mtime_ns  # old math, old runs
-        key = (config, without, edited)
+        key = self.key(config, without)
         if key not in self.remembered or (curves and "loss_curve" not in self.remembered[key]):
             X = self.X
             if without is not None:
@@ -102,7 +100,7 @@ class Lab:
     def runs_of(self, trainer: Trainer, repeats: int = 1, **changes: Any) -> pd.DataFrame:
         """The same folds for another way of training, one network at a time."""
         config = self.setting(**changes)
-        key = (config, trainer, repeats)
+        key = self.key(config, trainer, repeats)
         if key not in self.remembered:
             accuracies = []
             for run in self.runs(**changes).head(repeats * self.folds).itertuples():
@@ -115,25 +113,29 @@ class Lab:
             self.remembered[key] = pd.DataFrame({"accuracy": accuracies, "diverged": False})
         return self.remembered[key]
 
-    def vary(self, name: str, values: Iterable, curves: bool = False, **fixed: Any) -> Study:
+    def vary(
+        self, title: str, name: str, values: Iterable, curves: bool = False, **fixed: Any
+    ) -> Study:
         """Try values of one setting beside the lab's own."""
         own = getattr(self.setting(**fixed), name)
         tried = {getattr(self.setting(**fixed | {name: value}), name) for value in values} | {own}
         order = sorted(tried, key=lambda v: (len(v), v) if isinstance(v, tuple) else (v is None, v))
         runs = {label(value): self.runs(curves, **fixed | {name: value}) for value in order}
-        return Study(name, runs, label(own), self.folds, self.setting(**fixed).epochs, curves)
+        return Study(title, runs, label(own), self.folds, self.setting(**fixed).epochs, curves)
 
-    def compare(self, name: str, settings: dict[str, dict], curves: bool = False) -> Study:
+    def compare(self, title: str, settings: dict[str, dict], curves: bool = False) -> Study:
         """Try named sets of changes. The first is the reference."""
-        runs = {title: self.runs(curves, **changes) for title, changes in settings.items()}
+        runs = {name: self.runs(curves, **changes) for name, changes in settings.items()}
         epochs = self.setting(**next(iter(settings.values()))).epochs
-        return Study(name, runs, next(iter(runs)), self.folds, epochs, curves)
+        return Study(title, runs, next(iter(runs)), self.folds, epochs, curves)
 
     def ablate(self, features: list[str], most: int = 6) -> Study:
         """Retrain without each feature: from a long list, only those at its two ends."""
         if len(features) > most:
             features = features[: most // 2] + features[-most // 2 :]
-        return self.compare("features", {"all": {}} | {f"no {f}": {"without": f} for f in features})
+        return self.compare(
+            "features", {"all features": {}} | {f"no {f}": {"without": f} for f in features}
+        )
 
     def choose(self, candidates: list[dict]) -> tuple[pd.DataFrame, dict]:
         """Cross-validated scores of each candidate, and the one with the highest F1."""

@@ -13,6 +13,8 @@ from bplab.differences import Measured, measure_slopes
 from bplab.display import Bundle, say
 from bplab.model import Array, Forward, Loss, Params
 
+BLANK = "The function, or a step in it, was left blank."
+
 
 @dataclass(frozen=True)
 class Check:
@@ -80,8 +82,8 @@ def compare(
     except Exception as error:
         return Check([*params], explain_error(error))
     if not isinstance(grads, dict):
-        got = "was left blank" if is_blank(grads) else f"returned a {type(grads).__name__}"
-        return Check([*params], f"The function {got}. Return a dict of {', '.join(params)}.")
+        got = BLANK if is_blank(grads) else f"The function returned a {type(grads).__name__}."
+        return Check([*params], f"{got} Return a dict of {', '.join(params)}.")
 
     malformed = {name: slips.malformed(name, grads.get(name), params, len(X)) for name in params}
     wrong = [
@@ -111,9 +113,10 @@ def is_blank(answer: object) -> bool:
 
 def explain_error(error: Exception) -> str:
     if isinstance(error, NotImplementedError) or "'ellipsis'" in str(error):
-        return "The function, or a step in it, was left blank."
-    line = traceback.extract_tb(error.__traceback__)[1:2]
-    where = f" at “{line[0].line}”" if line and line[0].line else ""
+        return BLANK
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    own = [frame.line for frame in frames if "site-packages" not in frame.filename and frame.line]
+    where = f" at “{own[-1]}”" if own else ""
     if any(word in str(error) for word in ("matmul", "broadcast", "not aligned")):
         return (
             f"The shapes do not fit{where}. Write each factor's shape beside it, and look for a "

@@ -185,27 +185,26 @@ def study(study: Study, with_loss: bool = True) -> Text:
 
     lost = [each for each in study.runs if each not in sound]
     return say(
-        f"With “{study.reference}” the accuracy is {study.mean(study.reference).value:.1%}.",
-        f"Against that, accuracy {compared('accuracy')}.",
+        f"The reference, “{study.reference}”, reaches {study.mean(study.reference).value:.1%}.",
+        f"Against it, the accuracy {compared('accuracy')}.",
         f"The test loss {compared('test_loss')}." if with_loss else "",
         f"Runs diverged with {named(lost)}, and count as 0%." if lost else "",
     )
 
 
 def what_mattered(studies: list[Study]) -> str:
+    usual = studies[0].epochs
+
     def changed(side: int) -> str:
         found = [
-            f"{study.title} {each}"
+            f"{study.title} “{each}”" + f" (at {study.epochs} epochs)" * (study.epochs != usual)
             for study in studies
             for each in study.runs
             if study.gain(each).side_of(0) == side
         ]
         return listed(dict.fromkeys(found)) if found else "none"
 
-    return (
-        f"Changes that measurably raised the accuracy: {changed(1)}. "
-        f"Changes that lowered it: {changed(-1)}."
-    )
+    return f"What measurably raised the accuracy: {changed(1)}. What lowered it: {changed(-1)}."
 
 
 def mends(broken: dict[str, Model], retrain: dict[str, Callable]) -> Table:

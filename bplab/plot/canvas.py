@@ -22,28 +22,11 @@ from bplab.display import Picture
 from bplab.model import Array
 
 WIDTH, DPI = 7.2, 150
-BLUE, ORANGE, GREEN, RED, GREY, INK = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#D55E00",
-    "#999999",
-    "#222222",
-)
+BLUE, RED, GREY, INK = "#0072B2", "#D55E00", "#999999", "#222222"
 # Okabe and Ito's colour-blind-safe set, then three of Tol's. Markers differ too.
-COLOURS = [
-    BLUE,
-    ORANGE,
-    GREEN,
-    "#CC79A7",
-    "#56B4E9",
-    RED,
-    "#332288",
-    "#999933",
-    "#882255",
-    "#555555",
-]
+COLOURS = "#0072B2 #E69F00 #009E73 #CC79A7 #56B4E9 #D55E00 #332288 #999933 #882255 #555555"
 MARKERS = "o^sDvPX<>*h"
+SLATE = "#3B4A6B"
 SIGNED = "RdBu_r"
 FLOOR = 1e-16  # where a logarithmic axis draws an exact zero
 
@@ -61,7 +44,9 @@ STYLE: Any = {
     "axes.spines.right": False,
     "axes.edgecolor": "#666666",
     "axes.linewidth": 0.6,
-    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(
+        color=[SLATE, RED, "#56B4E9", "#CC79A7"]
+    ),  # not the first classes' colours
     "lines.linewidth": 1.3,
     "legend.frameon": False,
     "figure.facecolor": "white",
@@ -111,7 +96,7 @@ def short(name: object, most: int = 22) -> str:
 
 def class_styles(count: int) -> list[tuple[str, str]]:
     """One colour and marker for each class, the same in every figure."""
-    return list(islice(zip(cycle(COLOURS), cycle(MARKERS)), count))
+    return list(islice(zip(cycle(COLOURS.split()), cycle(MARKERS)), count))
 
 
 def scatter_classes(ax: Axes, points: Array, codes: Array, count: int, size: float = 4) -> None:
@@ -132,10 +117,10 @@ def class_legend(figure: Figure, classes: Sequence | Array, **place: Any) -> Non
 def log_scale(ax: Axes) -> None:
     """A logarithmic y axis, labelled without TeX."""
     ax.set_yscale("log")
-    ax.yaxis.set_major_formatter("{x:g}")
+    ax.yaxis.set_major_formatter("{x:.3g}")
     low, high = ax.get_ylim()
     steps = (1, 2, 5) if high < 100 * low else (1,)
-    ax.yaxis.set_major_locator(mpl.ticker.LogLocator(subs=steps, numticks=7))
+    ax.yaxis.set_major_locator(mpl.ticker.LogLocator(subs=steps, numticks=5))
     if high < 4 * low:
         ax.yaxis.set_major_locator(mpl.ticker.MaxNLocator(4))
     ax.yaxis.set_minor_locator(mpl.ticker.NullLocator())

@@ -4,8 +4,8 @@ import numpy as np
 
 from bplab.model import Array
 from bplab.plot.canvas import (
-    BLUE,
     INK,
+    SLATE,
     Drawing,
     class_legend,
     name_ticks,
@@ -40,7 +40,7 @@ def scalings(versions: dict[str, Array], names: list[str]) -> Drawing:
             X[:, :shown], [0, 0.25, 0.5, 0.75, 1], axis=0
         )
         ax.hlines(range(shown), least, most, INK, lw=0.8)
-        ax.hlines(range(shown), lower, upper, BLUE, lw=7)
+        ax.hlines(range(shown), lower, upper, SLATE, lw=7)
         ax.plot(median, range(shown), "|", color="white", ms=7)
         ax.set(title=title, xlabel="value", ylim=(shown - 0.5, -0.5))
     name_ticks(axes[0].yaxis, names[:shown])

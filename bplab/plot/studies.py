@@ -20,7 +20,6 @@ from bplab.plot.canvas import (
 )
 
 
-
 def draw_means(ax: Axes, study: Study, column: str) -> None:
     """Each network as a pale dot, under the mean and its interval."""
     for row, (label, runs) in enumerate(study.runs.items()):
@@ -60,6 +59,8 @@ def study(study: Study) -> Drawing:
         draw_means(right, study, "test_loss")
         right.set(title=f"Loss by {name}", xlabel="test loss", yticks=[])
     networks = len(study.runs[study.reference])
-    length = "" if study.name in ("epochs", "recipe") else f" after {study.epochs} epochs"
-    caption = f"Varying the {name}: the mean and 95% interval of {networks} networks each{length}."
+    length = "" if name in ("epochs", "recipe") else f" after {study.epochs} epochs"
+    caption = (
+        f"Varying the {name}: {networks} networks each{length}, with the mean and its 95% interval."
+    )
     return Drawing(figure, caption)

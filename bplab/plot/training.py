@@ -7,10 +7,8 @@ from bplab.model import Array, Model
 from bplab.plot.canvas import (
     BLUE,
     FLOOR,
-    GREEN,
     GREY,
     INK,
-    ORANGE,
     Drawing,
     blank,
     log_scale,
@@ -22,9 +20,9 @@ from bplab.plot.canvas import (
 def draw_curve(ax: Axes, model: Model, column: str) -> None:
     history = model.history
     dots = "o" if len(history) <= 20 else ""
-    ax.plot(history[column], color=BLUE, marker=dots, ms=3, lw=1, label="training")
+    ax.plot(history[column], marker=dots, ms=3, lw=1, label="training")
     if f"val_{column}" in history:
-        ax.plot(history[f"val_{column}"], color=ORANGE, marker=dots, ms=3, lw=1, label="validation")
+        ax.plot(history[f"val_{column}"], marker=dots, ms=3, lw=1, label="validation")
     ax.set(xlabel="epoch")
     ax.locator_params(axis="x", nbins=4, integer=True)
     if column == "accuracy":
@@ -32,7 +30,7 @@ def draw_curve(ax: Axes, model: Model, column: str) -> None:
     elif history[column].max() > 50:
         log_scale(ax)
     else:
-        ax.set_ylim(bottom=0)
+        ax.set_ylim(0, 1.08 * history.filter(like="loss").max(axis=None))
 
 
 @picture
@@ -43,10 +41,10 @@ def curves(model: Model, stopped: Model | None = None) -> Drawing:
         draw_curve(ax, model, column)
         ax.set(title=column.capitalize(), ylabel=column)
     if stopped:
-        loss.axvline(stopped.kept_epoch, color=GREY, ls=":", label="early stop")
+        loss.axvline(stopped.kept_epoch, color=GREY, ls=":", label="best epoch")
     loss.legend()
     sizes.plot(model.history["gradient_size"].clip(FLOOR), color=INK, lw=0.6, label="gradient")
-    sizes.plot(model.history["update_size"][1:].clip(FLOOR), color=GREEN, lw=0.6, label="update")
+    sizes.plot(model.history["update_size"][1:].clip(FLOOR), color=BLUE, lw=0.6, label="update")
     sizes.set(title="Sizes", xlabel="epoch", ylabel="length")
     sizes.locator_params(axis="x", nbins=4, integer=True)
     log_scale(sizes)
@@ -60,15 +58,15 @@ def curves(model: Model, stopped: Model | None = None) -> Drawing:
 @picture
 def losses(models: dict[str, Model]) -> Drawing:
     """One small loss curve a run."""
-    columns = min(len(models), 4)
+    columns = min(len(models), 3)
     rows = -(-len(models) // columns)
-    figure = blank(0.25 + 1.4 * rows, "constrained")
+    figure = blank(0.2 + 1.15 * rows, "constrained")
     for n, (title, model) in enumerate(models.items()):
         ax = figure.add_subplot(rows, columns, n + 1)
         draw_curve(ax, model, "loss")
         ax.set(title=title, ylabel="loss" if n % columns == 0 else "")
         if "val_loss" in model.history:
-            ax.legend()
+            ax.legend(loc="upper left", fontsize=7)
     return Drawing(figure, "The loss of each run, epoch by epoch.")
 
 

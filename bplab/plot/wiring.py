@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import pairwise, product
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,7 +15,6 @@ from bplab.plot.canvas import (
     FLOOR,
     GREY,
     INK,
-    ORANGE,
     RED,
     Drawing,
     blank,
@@ -25,6 +25,13 @@ from bplab.plot.canvas import (
 )
 
 MOST_UNITS = 8
+ON_WIRE: Any = {
+    "color": BLUE,
+    "size": 6.5,
+    "ha": "center",
+    "va": "center",
+    "bbox": {"fc": "white", "ec": "none", "pad": 0.8},
+}
 
 Places = list[dict[int, tuple[float, float]]]  # by layer and unit
 
@@ -46,7 +53,9 @@ def draw_wiring(
     wires = [pair for a, b in pairwise(places) for pair in product(a.values(), b.values())]
     ax.add_collection(LineCollection(wires, colors="#D0D0D0", linewidths=0.6, zorder=0))
     centres = np.array([place for layer in places for place in layer.values()])
-    ax.scatter(centres[:, 0], centres[:, 1], s=330, c="white", edgecolors=INK, linewidths=0.8, zorder=3)
+    ax.scatter(
+        centres[:, 0], centres[:, 1], s=330, c="white", edgecolors=INK, linewidths=0.8, zorder=3
+    )
     for unit, (x, y) in places[0].items():
         ax.text(x - 0.13, y, short(names[unit], 18), ha="right", va="center")
     for unit, (x, y) in places[-1].items():
@@ -116,22 +125,23 @@ def chain(traced: Chain, names: list[str], classes: Array) -> Drawing:
             ax.text(*place, f"{a[unit]:.2f}", ha="center", va="center", size=6.5)
     here = places[layer][j]
     if layer == 1:
-        ax.add_collection(
-            LineCollection([(here, out) for out in places[2].values()], colors=ORANGE)
-        )
+        ax.add_collection(LineCollection([(here, out) for out in places[2].values()], colors=BLUE))
+        for k, out in places[2].items():
+            middle = np.average([here, out], axis=0, weights=[3, 7])
+            ax.text(middle[0], middle[1], f"{traced.onward[k]:.2f}", **ON_WIRE)
     if is_weight:
         ax.plot(*zip(places[layer - 1][i], here), color=RED, lw=2.5)
-    ax.scatter(*here, s=330, c="none", edgecolors=RED, linewidths=2, zorder=4)
+    ax.scatter(here[0], here[1], s=330, c="none", edgecolors=RED, linewidths=2, zorder=4)
     figure.suptitle(f"How {written(traced.parameter)} reaches the loss", y=0.99)
 
     gradient = f"∂ℓ/∂{written(traced.parameter)}"
     lines = [(link.derivative, link.working, link.value, INK) for link in traced.links]
     lines += [(gradient, "the product of the lines above", traced.product, RED)]
-    lines += [("", "measured by nudging it up and down", traced.measured, BLUE)]
+    lines += [("", "measured by nudging it up and down", traced.measured, INK)]
     for row, (derivative, working, value, colour) in enumerate(lines):
         y = 0.25 - 0.055 * row
         figure.text(0.02, y, derivative, color=colour)
-        figure.text(0.21, y, working, color=colour)
+        figure.text(0.21, y, working.replace("-", "−"), color=colour)
         figure.text(0.98, y, f"{value:+z.6f}".replace("-", "−"), color=colour, ha="right")
     caption = (
         f"The chain rule for {written(traced.parameter)} on one row. Units show their outputs."

@@ -1,0 +1,1 @@
+"""Speed, memory and diagnosis rates, each beside its goal."""

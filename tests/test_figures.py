@@ -1,0 +1,109 @@
+"""The data behind the figures, which nbval does not compare, and the live controls."""
+
+import itertools
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_iris
+from sklearn.metrics import confusion_matrix
+
+import helpers
+from bplab import live, plot
+from bplab.chain import trace
+from bplab.experiments import Lab
+
+X, y = load_iris(return_X_y=True, as_frame=True)
+CHOICES = helpers.ACTIVATIONS, helpers.INITS, helpers.SCALINGS
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.fixture(scope="module")
+def model():
+    return helpers.fit(X, y, helpers.Config(), validation=(X[::3], y[::3]))
+
+
+def axes(figure_function, *arguments):
+    return figure_function.__wrapped__(*arguments).figure.axes
+
+
+def test_the_confusion_matrix_has_the_truth_in_its_rows():
+    weak = helpers.fit(X, y, helpers.Config(epochs=30))
+    expected = confusion_matrix(y, weak.predict(X))
+    assert not np.array_equal(expected, expected.T)
+    assert np.array_equal(axes(plot.predictions, weak, X, y)[0].images[0].get_array(), expected)
+
+
+def test_regions_are_in_the_tables_units_and_show_the_prediction():
+    two = X.iloc[:, 2:]
+    model = helpers.fit(two, y, helpers.Config(scaling="zscore"))
+    ax = axes(plot.predictions, model, two, y)[1]
+    left, right, bottom, top = ax.images[0].get_extent()
+    assert ax.get_xlabel() == two.columns[0]
+    assert ax.lines[0].get_xydata() == pytest.approx(two[y == 0].to_numpy())
+    across, up = np.meshgrid(np.linspace(left, right, 250), np.linspace(bottom, top, 250))
+    predicted = model.predict(np.c_[across.ravel(), up.ravel()])
+    tints = map(tuple, ax.images[0].get_array().reshape(-1, 3).tolist())
+    assert len(set(zip(predicted, tints))) == 3
+
+
+def test_the_film_shows_every_50th_epoch_on_one_centred_scale(model):
+    images = axes(plot.weight_film, model)[0].images
+    assert len(images) == 2 * 21
+    assert np.array_equal(images[2].get_array(), model.params_at(50)["W1"])
+    assert np.array_equal(images[-1].get_array(), model.params["W2"].T)
+    [(low, high)] = {image.get_clim() for image in images}
+    assert -low == high == max(np.abs(image.get_array()).max() for image in images)
+
+
+def test_curves_are_the_history(model):
+    training, validation = axes(plot.curves, model)[0].lines
+    assert np.array_equal(training.get_ydata(), model.history["loss"])
+    assert np.array_equal(validation.get_ydata(), model.history["val_loss"])
+
+
+def test_error_bars_are_the_studys_intervals():
+    study = Lab(helpers.sweep, X, y, helpers.Config(epochs=20)).vary("rate", "lr", [1])
+    dots, bar, mean = axes(plot.study, study)[0].lines[3:]
+    assert np.array_equal(dots.get_xdata(), study.runs["1"]["accuracy"])
+    assert [*bar.get_xdata()] == [study.mean("1").low, study.mean("1").high]
+    assert mean.get_xdata() == pytest.approx(study.runs["1"]["accuracy"].mean())
+
+
+def test_the_chain_of_every_parameter_multiplies_to_its_gradient(model):
+    x, target = (part[[77]] for part in model.training)
+    grads = helpers.backward(model.params, model.run(x)[1], target)
+    for name, gradient in grads.items():
+        for index, expected in np.ndenumerate(gradient):
+            chain = trace(
+                model.params, x, target, (name, *index), helpers.forward, helpers.mean_loss
+            )
+            assert chain.product == pytest.approx(expected, abs=1e-14)
+            assert chain.measured == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"hidden": ()}, {"hidden": (1,), "epochs": 0}, {"hidden": (40, 3)}, {"init": "zeros"}],
+)
+def test_odd_networks_and_names_are_drawn(settings):
+    names = np.array(["<b>$x^$_1|#", "_山鸢尾", "a very long name " * 4])[y]
+    table = X.iloc[:, :1].set_axis(["花萼 $\\bad$"], axis=1)
+    model = helpers.fit(table, names, helpers.Config(**{"epochs": 5} | settings))
+    pictures = [draw(model) for draw in (plot.curves, plot.hidden_view, plot.weight_film)]
+    pictures += [plot.predictions(model, table, names), plot.weights(model, 0)]
+    assert all(picture.png.startswith(b"\x89PNG") for picture in pictures)
+    legend = plot.hidden_view.__wrapped__(model).figure.legends[0]
+    assert [text.get_text() for text in legend.texts][:2] == ["<b>$x^$_1|#", "_山鸢尾"]
+
+
+def test_every_playground_option_redraws_in_wild_company():
+    playground = live.playground(helpers.fit, X, y, helpers.Config(epochs=40), *CHOICES)
+    menus = [control for control in playground.controls.values() if hasattr(control, "options")]
+    rng = np.random.default_rng(0)
+    options = [rng.permutation(np.resize(range(len(menu.options)), 24)) for menu in menus]
+    for picks, seed in zip(zip(*options), itertools.count()):
+        values = {n: c.options[i][1] for (n, c), i in zip(playground.controls.items(), picks)}
+        picture, note = playground.draw(**values, seed=seed)
+        assert picture.png.startswith(b"\x89PNG")
+        assert "nan" not in note.split(), values

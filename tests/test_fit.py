@@ -1,0 +1,199 @@
+"""Training one network."""
+
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_iris
+from sklearn.metrics import log_loss
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
+
+import helpers
+from bplab import referee
+from helpers import Config, fit, flatten
+
+X, y = load_iris(return_X_y=True)
+BRIEF = Config(epochs=20)
+
+
+def test_iris_csv_holds_fishers_values():
+    table = pd.read_csv(helpers.__file__.replace("helpers.py", "iris.csv"))
+    assert np.array_equal(table.iloc[:, :4], X)
+    assert np.array_equal(table["species"], load_iris().target_names[y])
+
+
+def test_helpers_works_alone_in_an_empty_folder(tmp_path):
+    shutil.copy(helpers.__file__, tmp_path)
+    script = (
+        "import sys, helpers; print(*helpers.fit([[0], [1]], ['a', 'b']).predict([[0], [1]]));"
+        "assert not {'bplab', 'sklearn', 'matplotlib', 'scipy'} & set(sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).split() == [
+        b"a",
+        b"b",
+    ]
+
+
+@pytest.mark.parametrize("rows", [slice(None), slice(50, None)], ids=["three classes", "two"])
+@pytest.mark.parametrize("activation", helpers.ACTIVATIONS)
+def test_scikit_learn_follows_the_full_batch_curve(rows, activation):
+    config = Config(hidden=(8, 5), activation=activation, batch_size=150, epochs=60)
+    model = fit(X[rows], y[rows], config)
+    theirs = referee.loss_curve(model.params_at(0), *model.training, config)
+    assert np.abs(model.history["loss"][:-1] - theirs).max() < 1e-9
+
+
+def test_momentum_l2_and_a_short_last_batch_follow_the_update_rule():
+    config = Config(epochs=1, batch_size=64, momentum=0.8, l2=0.1, lr=0.3)
+    batches = []
+
+    def spy(params, cache, Y):
+        batches.append((cache["a0"].copy(), Y.copy()))
+        return helpers.backward(params, cache, Y)
+
+    model = fit(X, y, config, backward=spy)
+    params, velocity = model.params_at(0), dict.fromkeys(model.params, 0)
+    assert [len(Y) for _, Y in batches[-3:]] == [64, 64, 22]
+    for a0, Y in batches[-3:]:
+        grads = helpers.backward(params, helpers.forward(params, a0)[1], Y)
+        for name, p in params.items():
+            velocity[name] = 0.8 * velocity[name] - 0.3 * (grads[name] + 0.1 * p * ("W" in name))
+        params = {name: p + velocity[name] for name, p in params.items()}
+    assert flatten(model.params) == pytest.approx(flatten(params), abs=1e-14)
+
+
+def test_history_describes_the_weights_of_each_epoch():
+    rng = np.random.default_rng(0)
+    many, labels = rng.normal(size=(700, 3)), rng.integers(3, size=700)  # more than one piece
+    config = Config(hidden=(40,), epochs=3)
+    history = fit(many, labels, config, validation=(many[:50], labels[:50])).history
+    before, model = (fit(many, labels, replace(config, epochs=n)) for n in (1, 2))
+    grads = helpers.backward(model.params, model.run(model.training[0])[1], model.training[1])
+    assert history.loc[2].to_dict() == pytest.approx(
+        {
+            "loss": log_loss(labels, model.predict_proba(many)),
+            "accuracy": np.mean(model.predict(many) == labels),
+            "val_loss": log_loss(labels[:50], model.predict_proba(many[:50])),
+            "val_accuracy": np.mean(model.predict(many[:50]) == labels[:50]),
+            "gradient_size": np.linalg.norm(flatten(grads)),
+            "update_size": np.linalg.norm(flatten(model.params) - flatten(before.params)),
+        }
+    )
+
+
+def test_one_seed_decides_everything():
+    first, again, other = (fit(X, y, replace(BRIEF, seed=seed)) for seed in (1, 1, 2))
+    assert flatten(first.params).tobytes() == flatten(again.params).tobytes()
+    assert not np.allclose(flatten(first.params), flatten(other.params))
+
+
+def test_watched_rows_change_nothing_that_is_learnt():
+    models = [fit(X[::2], y[::2], BRIEF, (X[1::2] * scale, y[1::2])) for scale in (1, 100)]
+    assert np.array_equal(*(model.predict_proba(X) for model in models))
+
+
+@pytest.mark.parametrize(
+    ("scaling", "scaler"), [("minmax", MinMaxScaler), ("zscore", StandardScaler)]
+)
+def test_scaling_matches_scikit_learn(scaling, scaler):
+    encoder = fit(X[:100], y[:100], Config(scaling=scaling, epochs=0)).encoder
+    assert encoder(X) == pytest.approx(scaler().fit(X[:100]).transform(X))
+
+
+@pytest.mark.parametrize("scaling", helpers.SCALINGS)
+def test_constant_and_empty_columns_train(scaling):
+    padded = np.c_[X, np.full(150, 0.1), np.full(150, np.nan)]
+    padded[3, 4] = np.nan
+    model = fit(padded, y, Config(scaling=scaling))
+    assert np.abs(model.training[0][:, 4:]).max() < 0.2
+    assert np.mean(model.predict(padded) == y) > 0.95
+
+
+def test_early_stopping_restores_the_best_weights():
+    noisy = np.where(np.arange(150) % 4, y, (y + 1) % 3)
+    config = Config(hidden=(30,), activation="relu", scaling="zscore", momentum=0.9, patience=7)
+    model = fit(X, noisy, config)
+    best = model.history["val_loss"].idxmin()
+    assert model.validation[1].sum(axis=0).tolist() == (np.bincount(noisy) // 5).tolist()
+    assert model.history.index[-1] == best + 7 < 1000
+    assert np.array_equal(flatten(model.params), flatten(model.params_at(best)))
+
+
+def test_given_weights_are_the_start_and_stay_unchanged():
+    start = helpers.init_params((4, 8, 3), "he", np.random.default_rng(5))
+    kept = flatten(start)
+    assert np.array_equal(flatten(fit(X, y, Config(epochs=0), params=start).params), kept)
+    assert not np.array_equal(flatten(fit(X, y, BRIEF, params=start).params), kept)
+    assert np.array_equal(flatten(start), kept)
+
+
+def test_an_overflow_stops_and_refuses_to_predict():
+    model = fit(X, y, Config(lr=100, l2=0.1))
+    assert len(model.history) == model.diverged_at < 20
+    assert np.isfinite(model.history).all(axis=None)
+    with pytest.raises(ValueError, match=f"epoch {model.diverged_at}"):
+        model.predict(X)
+
+
+def test_squared_error_gives_probabilities_even_when_every_output_rounds_to_zero():
+    start = {"W1": np.zeros((4, 3)), "b1": np.array([[-900, -900 + np.log(3), -2000]])}
+    model = fit(X, y, Config(hidden=(), loss="squared", epochs=0), params=start)
+    assert model.predict_proba(X[:1]) == pytest.approx(np.array([[0.25, 0.75, 0]]))
+
+
+def test_text_and_gaps_are_learnt_from_the_training_rows():
+    table = pd.DataFrame({"size": [1, 3, None, 8], "colour": ["red", "blue", None, "red"]})
+    model = fit(table, ["a", "b", "a", "b"], Config(scaling="none", epochs=1))
+    new = pd.DataFrame({"extra": [0, 0], "colour": ["green", "blue"], "size": [None, 100]})
+    assert model.encoder.names == ["size", "colour = blue", "colour = red"]
+    assert model.encoder(new).tolist() == [[4, 0, 0], [100, 1, 0]]
+    assert set(model.predict(new)) <= {"a", "b"}
+    with pytest.raises(ValueError, match="lacks the columns.*size"):
+        model.predict(new[["colour"]])
+
+
+def with_cell(value):
+    table = pd.DataFrame(X, columns=[*"abcd"]).astype(object)
+    table.iloc[7, 2] = value
+    return table
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"X": X[:, 0]}, "one row a sample"),
+        ({"X": X[:0], "y": y[:0]}, "one row a sample"),
+        ({"y": y[1:]}, "150 labels"),
+        ({"y": np.eye(3)[y]}, "not one-hot"),
+        ({"y": y * 0}, "at least two"),
+        ({"y": X[:, 0]}, "measurements"),
+        ({"y": ["a"] * 75 + ["b"] * 74 + [np.nan]}, "missing"),
+        ({"X": with_cell(np.inf)}, "'c' is infinite in row 7"),
+        ({"X": with_cell("1.4x")}, "'c' holds numbers.*1.4x"),
+        ({"validation": (X, y + 1)}, "validation labels"),
+        ({"validation": (X[:, :3], y)}, "3 columns"),
+        ({"params": {"W1": np.zeros((8, 4))}}, r"shapes.*\(4, 8\)"),
+        ({"backward": lambda params, cache, Y: {k: p.T for k, p in params.items()}}, "shapes"),
+        ({"backward": lambda params, cache, Y: None}, "must be a dict"),
+    ],
+)
+def test_bad_input_names_its_cause(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        fit(**{"X": X, "y": y, "config": BRIEF} | arguments)
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"lr": -0.1}, {"lr": np.nan}, {"lr": "0.1"}, {"momentum": 1}, {"l2": -1}, {"hidden": 8},
+        {"hidden": (8, 0)}, {"batch_size": 0}, {"epochs": 1.5}, {"patience": 0}, {"seed": -1},
+        {"activation": "ReLU"}, {"loss": "mse"}, {"init": None}, {"scaling": "standard"},
+    ],
+)  # fmt: skip
+def test_a_bad_setting_is_named(setting):
+    with pytest.raises(ValueError, match=next(iter(setting))):
+        Config(**setting)

@@ -1,0 +1,161 @@
+"""check_gradients catches and names wrong backward passes, and passes right ones."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+
+import helpers
+from bplab import check_gradients
+
+SLOPES = {name: slope for name, (_, slope) in helpers.ACTIVATIONS.items()}
+
+
+def backward_with(**slips):
+    """A student's backward pass with some of its steps replaced."""
+
+    def backward(params, cache, Y):
+        steps = {
+            "error": lambda z, a, Y: a - Y,
+            "dW": lambda a, delta: a.T @ delta / len(a),
+            "db": lambda delta: delta.mean(axis=0, keepdims=True),
+            "back": lambda delta, W: delta @ W.T,
+            "slope": lambda z, a: SLOPES[cache["activation"]](a),
+        } | slips
+        layers, grads = len(params) // 2, {}
+        delta = steps["error"](cache[f"z{layers}"], cache[f"a{layers}"], Y)
+        for k in range(layers, 0, -1):
+            a = cache[f"a{k - 1}"]
+            grads[f"W{k}"], grads[f"b{k}"] = steps["dW"](a, delta), steps["db"](delta)
+            if k > 1:
+                delta = steps["back"](delta, params[f"W{k}"]) * steps["slope"](
+                    cache[f"z{k - 1}"], a
+                )
+        return grads
+
+    return backward
+
+
+def check(backward, sizes=(4, 8, 3), rows=7, init="xavier", **kind):
+    rng = np.random.default_rng(0)
+    params = helpers.init_params(sizes, init, rng)
+    X, Y = rng.normal(size=(rows, sizes[0])), np.eye(sizes[-1])[np.arange(rows) % sizes[-1]]
+    forward = partial(helpers.forward, **kind)
+    return check_gradients(backward, params, X, Y, forward=forward, loss=helpers.mean_loss)
+
+
+def unwritten(params, cache, Y):
+    raise NotImplementedError
+
+
+WRONG = [
+    (lambda *_: None, {}, "left blank"),
+    (lambda *_: ..., {}, "left blank"),
+    (unwritten, {}, "left blank"),
+    (backward_with(db=lambda delta: None), {}, "left blank"),
+    (backward_with(slope=lambda z, a: ...), {}, "left blank"),
+    (lambda params, *_: {k: 0 * p for k, p in params.items()}, {}, "left blank"),
+    (lambda *_: [1, 2], {}, "returned a list"),
+    (lambda params, *_: dict.fromkeys(params, "x"), {}, "is a str"),
+    (lambda params, cache, Y: cache["hidden"], {}, "KeyError"),
+    (backward_with(error=lambda z, a, Y: a * np.nan), {}, "NaN"),
+    (backward_with(dW=lambda a, delta: delta.T @ a / len(a)), {}, "transposed"),
+    (backward_with(dW=lambda a, delta: a @ delta), {}, "transpose"),
+    (backward_with(back=lambda delta, W: delta @ W), {}, "transpose"),
+    (backward_with(db=lambda delta: delta.mean(axis=0)), {}, "keepdims"),
+    (backward_with(db=lambda delta: delta.mean(axis=1, keepdims=True)), {}, "wrong axis"),
+    (backward_with(db=lambda delta: delta.mean()), {}, "wrong axis"),
+    (backward_with(db=lambda delta: delta), {}, "not averaged"),
+    (backward_with(dW=lambda a, delta: a.T @ delta), {}, "not averaged"),
+    (backward_with(db=lambda delta: delta.sum(axis=0, keepdims=True)), {}, "not averaged"),
+    (backward_with(error=lambda z, a, Y: (a - Y) / len(Y)), {}, "twice"),
+    (backward_with(error=lambda z, a, Y: Y - a), {}, "sign"),
+    (backward_with(back=lambda delta, W: -delta @ W.T), {}, "sign"),
+    (backward_with(error=lambda z, a, Y: 1.001 * (a - Y)), {}, "factor of 1.001"),
+    (backward_with(error=lambda z, a, Y: (a - Y) * a * (1 - a)), {}, "belongs to squared error"),
+    (backward_with(error=lambda z, a, Y: z - Y), {}, "starts from z"),
+    (backward_with(error=lambda z, a, Y: (a - Y) ** 3), {}, "output error is wrong"),
+    (backward_with(), {"loss": "squared"}, "needs the sigmoid's derivative"),
+    (backward_with(slope=lambda z, a: 1), {}, "derivative is missing"),
+    (backward_with(slope=lambda z, a: 1), {"activation": "relu"}, "derivative is missing"),
+    (backward_with(slope=lambda z, a: z * (1 - z)), {}, "from z, not from a"),
+    (backward_with(slope=lambda z, a: 1 - a**2), {}, "that of tanh"),
+    (backward_with(slope=lambda z, a: a * (1 - a)), {"activation": "tanh"}, "that of sigmoid"),
+    (backward_with(slope=lambda z, a: z <= 0), {"activation": "relu"}, "mask is reversed"),
+    (backward_with(slope=lambda z, a: SLOPES["sigmoid"](helpers.sigmoid(a))), {}, "second time"),
+    (backward_with(slope=lambda z, a: np.cos(a)), {}, "fault lies between δ"),
+    (backward_with(dW=lambda a, delta: a.T**2 @ delta / len(a)), {}, "and dW"),
+]
+
+
+@pytest.mark.parametrize("sizes", [(4, 8, 3), (4, 6, 5, 3)])
+@pytest.mark.parametrize(("backward", "kind", "named"), WRONG)
+def test_a_wrong_backward_pass_is_caught_and_named(backward, kind, named, sizes):
+    result = check(backward, sizes, **kind)
+    assert not result.ok
+    assert named in result.message
+
+
+@pytest.mark.parametrize(
+    ("slip", "named"),
+    [
+        ({"back": lambda delta, W: delta @ W}, "lacks its transpose"),
+        ({"dW": lambda a, delta: delta.T @ a / len(a)}, "transposed"),
+        ({"db": lambda delta: delta.mean(axis=1)[None]}, "wrong axis"),
+    ],
+)
+def test_square_matrices_hide_nothing(slip, named):
+    assert named in check(backward_with(**slip), (3, 3, 3), rows=3).message
+
+
+def test_only_the_gradients_that_are_off_are_listed():
+    assert check(backward_with(slope=lambda z, a: 1), (4, 6, 5, 3)).wrong == [
+        "W1",
+        "b1",
+        "W2",
+        "b2",
+    ]
+    assert check(backward_with(dW=lambda a, delta: a.T @ delta)).wrong == ["W1", "W2"]
+
+
+@pytest.mark.parametrize("activation", helpers.ACTIVATIONS)
+def test_zero_weights_do_not_hide_a_fault(activation):
+    result = check(backward_with(slope=lambda z, a: 2), init="zeros", activation=activation)
+    assert result.wrong == ["W1", "b1"]
+
+
+def test_no_false_alarm_in_500_right_passes():
+    for seed in range(500):
+        rng = np.random.default_rng(seed)
+        sizes = (3, *rng.integers(1, 5, size=rng.integers(4)), 3)
+        params = helpers.init_params(sizes, [*helpers.INITS][seed % 5], rng)
+        rows = rng.choice([1, 4, 12])
+        X = rng.normal(size=(rows, 3)) * rng.choice([1e-6, 1, 1, 1000])
+        X[rng.random(rows) < 0.2] = 0  # with zero biases, exactly on ReLU's kink
+        forward = partial(
+            helpers.forward,
+            activation=[*helpers.ACTIVATIONS][seed % 3],
+            loss=[*helpers.LOSSES][seed % 2],
+        )
+        # Targets that the network already gives leave gradients near zero.
+        labels = (
+            forward(params, X)[0].argmax(axis=1) if seed % 7 == 0 else rng.integers(3, size=rows)
+        )
+        result = check_gradients(
+            helpers.backward, params, X, np.eye(3)[labels], forward, helpers.mean_loss
+        )
+        assert result.ok, (seed, result.message)
+
+
+def test_a_function_that_edits_its_arguments_cannot_change_the_callers():
+    params = helpers.init_params((2, 3, 2), "he", np.random.default_rng(0))
+    X, Y, kept = np.ones((2, 2)), np.eye(2), helpers.flatten(params)
+
+    def in_place(params, cache, Y):
+        grads = helpers.backward(params, cache, Y)
+        for array in (params["W1"], cache["a0"], Y):
+            array *= 0
+        return grads
+
+    assert check_gradients(in_place, params, X, Y, helpers.forward, helpers.mean_loss).ok
+    assert np.array_equal(helpers.flatten(params), kept) and X.all() and Y.any()

@@ -1,0 +1,160 @@
+"""The workbook as a whole. nbval runs it as it is stored; here it is changed first."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+
+import helpers
+from bplab import exercises
+from bplab.report.run import execute
+
+ROOT = Path(__file__).parents[1]
+NAME = "iris_bp_lab.ipynb"
+
+
+@pytest.fixture
+def notebook():
+    return nbformat.read(ROOT / NAME, 4)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for name in (NAME, "helpers.py", "iris.csv"):
+        shutil.copy(ROOT / name, tmp_path)
+    return tmp_path
+
+
+def tagged(notebook, tag):
+    return [cell for cell in notebook.cells if tag in cell.metadata.get("tags", [])]
+
+
+def outputs(notebook):
+    return [output for cell in notebook.cells for output in cell.get("outputs", [])]
+
+
+def words_after_running(notebook, folder, settings):
+    tagged(notebook, "parameters")[0].source += f"\nREPEATS = 1\n{settings}"
+    before = set(folder.iterdir())
+    ran = execute(notebook, folder)
+    assert {output.output_type for output in outputs(ran)} <= {"display_data", "execute_result"}
+    assert {path.name for path in set(folder.iterdir()) - before} <= {"__pycache__"}
+    return "\n".join(output.data.get("text/plain", "") for output in outputs(ran))
+
+
+def test_it_is_stored_from_one_clean_run(notebook):
+    counts = [cell.execution_count for cell in notebook.cells if cell.cell_type == "code"]
+    assert counts == list(range(1, len(counts) + 1))
+    assert {output.output_type for output in outputs(notebook)} == {
+        "display_data",
+        "execute_result",
+    }
+    assert sum("image/png" in output.data for output in outputs(notebook)) > 20
+
+
+def test_nbval_fails_when_a_sign_in_backward_is_flipped(folder):
+    source = (folder / "helpers.py").read_text(encoding="utf-8")
+    (folder / "helpers.py").write_text(
+        source.replace("* slope(a)", "* -slope(a)"), encoding="utf-8"
+    )
+    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-x", NAME]
+    result = subprocess.run(command, cwd=folder, capture_output=True)
+    assert result.returncode == 1
+    assert b"helpers.backward" in result.stdout and b"AssertionError" in result.stdout
+
+
+def test_the_solutions_are_marked_right_under_other_settings(notebook, folder):
+    for exercise, solution in zip(
+        tagged(notebook, "exercise"), tagged(notebook, "solution"), strict=True
+    ):
+        code = re.search(r"```python\n(.*)```", solution.source, re.S)[1]
+        exercise.source = code + exercise.source.partition("\n\n")[2]
+    settings = "CONFIG = helpers.Config((16, 5), 'relu', 'squared', epochs=5, patience=2, seed=7)"
+    words = words_after_running(notebook, folder, settings)
+    assert words.count("Verdict: right.") == 4
+    assert "Trained with my_backward" in words
+    assert "The trained network is 4-16-5-3" in words
+
+
+def test_every_chapter_follows_another_table(notebook, folder):
+    rng = np.random.default_rng(0)
+    grade = np.repeat(["好", "<b>$x$_1|#"], [45, 15])
+    table = pd.DataFrame({"重量": rng.normal(size=60) + 2 * (grade == "好"), "same": 0.1})
+    table = table.assign(colour=rng.choice(["red", "blue", ""], 60), label=grade)
+    table.loc[::9, "重量"] = np.nan
+    table.to_csv(folder / "mine.csv", index=False)
+    words = words_after_running(notebook, folder, "DATA = 'mine.csv'\nCONFIG = helpers.Config(())")
+    assert "commonest training class would score 75.0%" in words
+    assert not re.search(r"setosa|petal|iris|\bnan\b", words.replace("[nan nan]", ""), re.I)
+
+
+@pytest.mark.parametrize(
+    ("mark", "wrong"),
+    [
+        (exercises.mark_slope, lambda a: a * (1 - a)),
+        (exercises.mark_layer_gradients, lambda a, d: (a.T @ d, d.sum(axis=0, keepdims=True))),
+        (exercises.mark_pass_back, lambda delta, W, a: delta @ W.T),
+        (
+            lambda answer: exercises.mark_backward(answer, helpers.forward, helpers.mean_loss),
+            lambda params, cache, Y: helpers.backward(params, cache | {"activation": "relu"}, Y),
+        ),
+    ],
+)
+def test_only_a_right_answer_is_marked_right(mark, wrong):
+    def unwritten(*_):
+        raise NotImplementedError
+
+    for blank in (lambda *_: ..., lambda *_: None, unwritten):
+        assert mark(blank).verdict == "not answered"
+    for answer in (wrong, lambda *_: 1 / 0, lambda *_: "done", lambda *given: given[0]):
+        assert mark(answer).verdict == "not right yet"
+
+
+def test_the_live_figures_in_jupyterlab(folder, jupyterlab, write_notebook):
+    write_notebook(
+        folder / "live.ipynb",
+        """
+        %% code
+        import bplab, helpers
+        from bplab import live
+        table = bplab.read_table("iris.csv")
+        model = helpers.fit(table.X, table.y)
+        live.epoch_slider(model)
+        %% code
+        labels = model.encoder.names, model.classes
+        live.tracer(model.params, *model.training, *labels, helpers.forward, helpers.mean_loss)
+        %% code
+        choices = helpers.ACTIVATIONS, helpers.INITS, helpers.SCALINGS
+        live.playground(helpers.fit, table.X, table.y, model.config, *choices)
+        """,
+    )
+    page = jupyterlab(folder / "live.ipynb")
+    page.set_viewport_size({"width": 1300, "height": 2400})
+    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+    slider, tracer, playground = (page.locator(".widget-vbox").nth(n) for n in range(3))
+    playground.get_by_text("finds nothing wrong").wait_for()
+
+    def redrawn(box, action):
+        before = box.locator("img").get_attribute("src")
+        action()
+        box.locator(f"img:not([src='{before}'])").wait_for()
+
+    def type_in_slider(box, value):
+        box.locator(".widget-readout").fill(value)
+        box.locator(".widget-readout").press("Enter")
+
+    redrawn(slider, lambda: type_in_slider(slider, "0"))
+    slider.get_by_text("training accuracy 33%").wait_for()
+    redrawn(tracer, lambda: type_in_slider(tracer, "149"))
+    tracer.get_by_text("row 149 belongs to the class virginica").wait_for()
+    assert tracer.locator("option").count() == 67
+    redrawn(tracer, lambda: tracer.get_by_label("parameter").select_option("b1[3]"))
+    redrawn(playground, lambda: playground.get_by_label("init").select_option("zeros"))
+    playground.get_by_text("Symmetric: all 8 units").wait_for()
+    assert page.locator(".jp-RenderedText[data-mime-type$='stderr']").count() == 0
