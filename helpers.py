@@ -229,9 +229,10 @@ def as_frame(X: ArrayLike, columns: list | None = None) -> pd.DataFrame:
 def holds_numbers(column: pd.Series) -> bool:
     if pd.api.types.is_numeric_dtype(column) or column.dtype == "category":
         return column.dtype != "category"
-    parses = pd.to_numeric(pd.Series(column.dropna().unique(), dtype=object), errors="coerce")
-    # A word among many numbers is a typo, for `to_numbers` to refuse, and not a category.
-    return parses.notna().all() or parses.count() > max(10, len(parses) / 2)
+    parsed = pd.to_numeric(pd.Series(column.dropna().unique(), dtype=object), errors="coerce")
+    # A few words among many numbers are typos, for `to_numbers` to refuse, and not categories.
+    words = parsed.isna().sum()
+    return words == 0 or words <= 10 < parsed.count()
 
 
 def list_inputs(frame: pd.DataFrame) -> list[Input]:

@@ -60,7 +60,7 @@ class Lab:
             repeats if len(self.y) <= 200 else MOST_ROW_REPEATS * repeats // 10 // len(self.y)
         )
         self.repeats = min(repeats, max(2, affordable))
-        self.most_epochs = MOST_ROW_EPOCHS // len(self.y) if len(self.y) > 250 else None
+        self.most_epochs = MOST_ROW_EPOCHS // len(self.y) if len(self.y) > 400 else None
         self.savings = [
             *[f"a sample of {len(self.y):,} of the {len(y):,} rows"] * (len(self.y) < len(y)),
             *[f"{self.repeats} repeats in place of {repeats}"] * (self.repeats < repeats),

@@ -17,15 +17,12 @@ from bplab.diagnosis import diagnose
 from bplab.display import Table, Text, say, tabulate
 from bplab.experiments import Lab, Study, label
 from bplab.model import Array, Model, layer_sizes, milestones
+from bplab.tables.words import counted
 
 
 def listed(items: Any) -> str:
     *others, last = map(str, items)
     return f"{', '.join(others)} and {last}" if others else last
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def settings(changes: dict[str, Any]) -> str:
@@ -50,7 +47,7 @@ def task(table: Any) -> str:
     rows, features = table.X.shape
     return (
         f"the column “{table.y.name}”: {table.y.nunique()} classes, told apart by "
-        f"{count(features, 'feature')} in {rows:,} rows"
+        f"{counted(features, 'feature')} in {rows:,} rows"
     )
 
 
@@ -109,7 +106,7 @@ def test_result(model: Model, X: Any, y: pd.Series) -> Text:
     commonest = model.classes[model.training[1].sum(axis=0).argmax()]
     balanced = scores.macro(y, predicted, model.classes)["recall"]
     return say(
-        f"The network is right on {right.sum():,} of {count(len(y), 'test row')}: a test accuracy",
+        f"The network is right on {right.sum():,} of {counted(len(y), 'test row')}: a test accuracy",
         f"of {scores.proportion(right):.1%}. Its balanced accuracy, in which every class counts",
         f"alike, is {balanced:.1%}. Always answering with the",
         f"commonest training class would score {np.mean(y == commonest):.1%}.",
@@ -143,7 +140,7 @@ def strongest_features(model: Model) -> list[str]:
 def scale(lab: Lab) -> Text:
     return say(
         f"Each setting is tried on {lab.folds * lab.repeats} networks:",
-        f"{count(lab.repeats, 'repeat')} of {lab.folds} folds on {len(lab.y):,} rows.",
+        f"{counted(lab.repeats, 'repeat')} of {lab.folds} folds on {len(lab.y):,} rows.",
         f"To keep the wait short, the experiments use {listed(lab.savings)}."
         if lab.savings
         else "",

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from string import ascii_lowercase
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from sklearn.metrics import log_loss
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import helpers
-from bplab import referee
+from bplab import read_table, referee
 from helpers import Config, fit, flatten
 
 X, y = load_iris(return_X_y=True)
@@ -197,3 +198,14 @@ def test_bad_input_names_its_cause(arguments, message):
 def test_a_bad_setting_is_named(setting):
     with pytest.raises(ValueError, match=next(iter(setting))):
         Config(**setting)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [["2", "4", "more"], [*map(str, range(30, 60)), *(f"kind {c}" for c in ascii_lowercase)]],
+)
+def test_what_the_reader_calls_text_is_text_for_fit(tmp_path, values):
+    frame = pd.DataFrame({"size": np.resize(values, 150), "length": X[:, 0], "label": y})
+    frame.to_csv(tmp_path / "sizes.csv", index=False)
+    table = read_table(tmp_path / "sizes.csv")
+    assert len(fit(table.X, table.y, BRIEF).encoder.names) == len(values) + 1

@@ -99,11 +99,11 @@ def class_styles(count: int) -> list[tuple[str, str]]:
     return list(islice(zip(cycle(COLOURS.split()), cycle(MARKERS)), count))
 
 
-def scatter_classes(ax: Axes, points: Array, codes: Array, count: int, size: float = 4) -> None:
+def scatter_classes(ax: Axes, points: Array, codes: Array, count: int) -> None:
     step = max(1, len(points) // 1500)  # more points would only hide one another
     for code, (colour, marker) in enumerate(class_styles(count)):
         ax.plot(
-            *points[codes == code][::step].T, marker, color=colour, ms=size, mec="white", mew=0.3
+            *points[codes == code][::step].T, marker, color=colour, ms=4.2, mec="white", mew=0.3
         )
 
 

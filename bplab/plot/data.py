@@ -22,12 +22,12 @@ def features(X: Array, Y: Array, names: list[str], classes: Array) -> Drawing:
     """The four most telling inputs, two against two."""
     order = np.resize(telling_inputs(X, Y), 4)
     figure, axes = panels(2, 2.5)
-    titles = ["The most telling pair", "The next pair" if len(names) > 2 else "The same, turned"]
+    titles = ["Two telling inputs", "Two more" if len(names) > 2 else "The same, turned"]
     for ax, pair, title in zip(axes, [order[:2], order[:1:-1]], titles):
         scatter_classes(ax, X[:, pair], Y.argmax(axis=1), len(classes))
         ax.set(title=title, xlabel=short(names[pair[0]], 36), ylabel=short(names[pair[1]], 30))
     class_legend(figure, classes)
-    return Drawing(figure, "The training rows, by the inputs whose class means lie furthest apart.")
+    return Drawing(figure, "The training rows, by inputs whose class means lie far apart.")
 
 
 @picture

@@ -1,11 +1,9 @@
 """One run at a glance, for the playground."""
 
-import numpy as np
-
 from bplab.model import Model
-from bplab.plot.canvas import Drawing, blank, class_legend, picture, scatter_classes
+from bplab.plot.canvas import Drawing, blank, class_legend, picture
 from bplab.plot.heatmaps import colours, draw_weights, outer_layers
-from bplab.plot.results import draw_regions, unscaled
+from bplab.plot.results import draw_regions
 from bplab.plot.training import draw_curve
 
 
@@ -15,14 +13,11 @@ def dashboard(model: Model) -> Drawing:
     for column, bottom in (("loss", 0.6), ("accuracy", 0.11)):
         ax = figure.add_axes((0.075, bottom, 0.21, 0.32))
         draw_curve(ax, model, column)
-        ax.set(title=column.capitalize())
-    ax.legend(loc="lower right")
+        ax.set(title=f"Training {column}")
 
-    ax = figure.add_axes((0.365, 0.24, 0.29, 0.68))
+    ax = figure.add_axes((0.38, 0.24, 0.29, 0.68))
     X, Y = model.training
-    with np.errstate(all="ignore"):
-        pair = draw_regions(ax, model, 120)
-    scatter_classes(ax, unscaled(model, X[:, pair], pair), Y.argmax(axis=1), Y.shape[1])
+    draw_regions(ax, model, X, Y.argmax(axis=1), 120)
     columns = 3 if len(model.classes) <= 6 else 4
     class_legend(
         figure,

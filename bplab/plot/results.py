@@ -22,16 +22,17 @@ from bplab.plot.canvas import (
 )
 
 
-def draw_regions(ax: Axes, model: Model, grain: int) -> Array:
-    """Colour a plane by the predicted class, and return the two inputs that span it.
+def draw_regions(ax: Axes, model: Model, rows: Array, codes: Array, grain: int) -> Array:
+    """Scaled rows on a plane of two inputs, coloured by the predicted class. Returns their places.
 
     The other inputs take the values that go with those two in the training rows, by least
     squares: held at their means, they would describe rows that do not exist.
     """
     X, Y = model.training
     pair = np.resize(telling_inputs(X, Y), 2)
-    margin = 0.06 * np.ptp(X[:, pair], axis=0) + 1e-6
-    ends = np.array([X[:, pair].min(axis=0) - margin, X[:, pair].max(axis=0) + margin])
+    every = np.vstack([X, rows])[:, pair]
+    margin = 0.06 * np.ptp(every, axis=0) + 1e-6
+    ends = np.array([every.min(axis=0) - margin, every.max(axis=0) + margin])
     grid = np.stack(np.meshgrid(*np.linspace(ends[0], ends[1], grain).T), axis=-1).reshape(-1, 2)
     follow = np.linalg.lstsq(np.c_[X[:, pair], np.ones(len(X))], X, rcond=None)[0]
     winner = model.run(np.c_[grid, np.ones(len(grid))] @ follow)[0].argmax(axis=1)
@@ -40,7 +41,9 @@ def draw_regions(ax: Axes, model: Model, grain: int) -> Array:
     ax.imshow(tints[winner].reshape(grain, grain, 3), origin="lower", extent=extent, aspect="auto")
     across, up = (short(model.encoder.names[column], 28) for column in pair)
     ax.set(title="Decision regions", xlabel=across, ylabel=up)
-    return pair
+    points = unscaled(model, rows[:, pair], pair)
+    scatter_classes(ax, points, codes, Y.shape[1])
+    return points
 
 
 def unscaled(model: Model, points: Array, pair: Array) -> Array:
@@ -65,9 +68,7 @@ def predictions(model: Model, X: Any, y: Any) -> Drawing:
     left.set(title="Confusion matrix", xlabel="predicted class", ylabel="true class")
     left.spines[:].set_visible(False)
 
-    pair = draw_regions(right, model, 250)
-    points = unscaled(model, model.encoder(X)[:, pair], pair)
-    scatter_classes(right, points, classes.searchsorted(y), len(classes), size=4.5)
+    points = draw_regions(right, model, model.encoder(X), classes.searchsorted(y), 250)
     wrong = points[predicted != np.asarray(y)]
     caption = "The test rows. The regions are a slice: other inputs follow the two that are shown."
     if 0 < len(wrong) <= 30:

@@ -66,7 +66,9 @@ def losses(models: dict[str, Model]) -> Drawing:
         draw_curve(ax, model, "loss")
         ax.set(title=title, ylabel="loss" if n % columns == 0 else "")
         if "val_loss" in model.history:
-            ax.legend(loc="upper left", fontsize=7)
+            ax.legend(
+                loc="upper left", fontsize=6.5, handlelength=1, borderaxespad=0, labelspacing=0.1
+            )
     return Drawing(figure, "The loss of each run, epoch by epoch.")
 
 

@@ -30,7 +30,7 @@ ON_WIRE: Any = {
     "size": 6.5,
     "ha": "center",
     "va": "center",
-    "bbox": {"fc": "white", "ec": "none", "pad": 0.8},
+    "bbox": {"fc": "white", "ec": "none", "pad": 1.5},
 }
 
 Places = list[dict[int, tuple[float, float]]]  # by layer and unit
@@ -47,9 +47,8 @@ def draw_wiring(
         gap = 1.0 if len(units) > 5 else 1.5
         places.append({u: (layer, gap * ((len(units) - 1) / 2 - n)) for n, u in enumerate(units)})
         if size > len(units):
-            ax.text(
-                layer, -4.15, f"and {size - len(units)} more", ha="center", va="top", color=GREY
-            )
+            aside = 0.25 if layer else -0.25
+            ax.text(layer + aside, -4.3, f"and {size - len(units)} more", ha="center", color=GREY)
     wires = [pair for a, b in pairwise(places) for pair in product(a.values(), b.values())]
     ax.add_collection(LineCollection(wires, colors="#D0D0D0", linewidths=0.6, zorder=0))
     centres = np.array([place for layer in places for place in layer.values()])
@@ -128,7 +127,7 @@ def chain(traced: Chain, names: list[str], classes: Array) -> Drawing:
         ax.add_collection(LineCollection([(here, out) for out in places[2].values()], colors=BLUE))
         for k, out in places[2].items():
             middle = np.average([here, out], axis=0, weights=[3, 7])
-            ax.text(middle[0], middle[1], f"{traced.onward[k]:.2f}", **ON_WIRE)
+            ax.text(middle[0], middle[1], f"{traced.onward[k]:+.2f}".replace("-", "−"), **ON_WIRE)
     if is_weight:
         ax.plot(*zip(places[layer - 1][i], here), color=RED, lw=2.5)
     ax.scatter(here[0], here[1], s=330, c="none", edgecolors=RED, linewidths=2, zorder=4)
