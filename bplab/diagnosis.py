@@ -63,11 +63,11 @@ def diagnose(model: Model) -> Findings:
     step_first = model.config.scaling != "none" and model.config.init != "huge"
     findings = Findings([*symmetric(model), *(swings + stuck if step_first else stuck + swings)])
     if poor and not signal:
-        evidence = f"{shortfall}, and a plane through the inputs finds no more than luck would"
+        evidence = f"{shortfall}, and a linear fit finds no more than luck would"
         advice = "Check that each label still belongs to its row, and the label setting"
         findings.append(Finding("chance", evidence, advice))
     elif poor and not findings:
-        evidence = f"after {model.kept_epoch} epochs {shortfall}; a plane explains {plane:.0%}"
+        evidence = f"after {model.kept_epoch} epochs {shortfall}; a linear fit explains {plane:.0%}"
         findings.append(Finding("slow", evidence, *faster(model.config)))
     if not poor:
         findings.extend(overfit(model))

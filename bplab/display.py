@@ -39,10 +39,14 @@ class Table:
     caption: str
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
-        def row(tag: str, values: Any) -> str:
-            return f"<tr>{''.join(f'<{tag}>{escape(value)}</{tag}>' for value in values)}</tr>"
-
         header, rows = list(self.cells.columns), self.cells.to_numpy().tolist()
+        wordy = [any(value[:1].isalpha() for value in column) for column in zip(*rows)]
+        styles = [' style="text-align: left"' * words for words in wordy] or [""] * len(header)
+
+        def row(tag: str, values: list[str]) -> str:
+            cells = (f"<{tag}{style}>{escape(v)}</{tag}>" for style, v in zip(styles, values))
+            return f"<tr>{''.join(cells)}</tr>"
+
         page = (
             f'<table class="{NO_MATH}"><caption>{escape(self.caption)}</caption>'
             f"<thead>{row('th', header)}</thead>"

@@ -68,10 +68,6 @@ class Lab:
         ]
         self.remembered: dict[tuple, pd.DataFrame] = {}
 
-    @property
-    def networks(self) -> int:
-        return sum(map(len, self.remembered.values()))
-
     def key(self, *request: Any) -> tuple:
         """Runs from before an edit to the file of `sweep` are not reused."""
         return *request, Path(inspect.getfile(self.sweep)).stat().st_mtime_ns

@@ -29,7 +29,7 @@ class Live(widgets.VBox):
         self.redraw()
         self.still = self.picture
         for control in controls.values():
-            control.layout.width = "260px"
+            control.layout.width = "440px" if isinstance(control, widgets.IntSlider) else "250px"
             control.observe(self.redraw, "value")
         row = widgets.Box([*controls.values()], layout={"flex_flow": "row wrap"})
         super().__init__([row, self.image, self.note])

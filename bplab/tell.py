@@ -58,10 +58,11 @@ def weighted_sum(a0: Array, W1: Array, b1: Array) -> Text:
     return say(f"For unit 0, z1 = {' + '.join(shown)} + {b1[0, 0]:g} = {(a0 @ W1 + b1)[0, 0]:.3f}.")
 
 
-def units(caption: str, classes: Array | None = None, **rows: Array) -> Table:
+def units(caption: str, kind: str, names: Any = None, **rows: Array) -> Table:
     """One flower's values at the first eight units of a layer."""
-    table = pd.DataFrame(np.vstack([*rows.values()]), [*rows], classes).iloc[:, :8]
-    return tabulate(table.rename_axis("unit" if classes is None else "class"), caption, digits=4)
+    table = pd.DataFrame(np.vstack([*rows.values()]), [*rows], names)
+    cut = f" The first 8 of {table.shape[1]}." if table.shape[1] > 8 else ""
+    return tabulate(table.iloc[:, :8].rename_axis(kind), caption + cut, digits=4)
 
 
 def class_counts(y_train: pd.Series, y_test: pd.Series) -> Table:
@@ -103,13 +104,13 @@ def early_stop(stopped: Model) -> Text:
 def test_result(model: Model, X: Any, y: pd.Series) -> Text:
     predicted = model.predict(X)
     right = predicted == y.to_numpy()
-    commonest = model.classes[model.training[1].sum(axis=0).argmax()]
+    guessing = np.mean(y == model.classes[model.training[1].sum(axis=0).argmax()])
     balanced = scores.macro(y, predicted, model.classes)["recall"]
     return say(
-        f"The network is right on {right.sum():,} of {counted(len(y), 'test row')}: a test accuracy",
-        f"of {scores.proportion(right):.1%}. Its balanced accuracy, in which every class counts",
-        f"alike, is {balanced:.1%}. Always answering with the",
-        f"commonest training class would score {np.mean(y == commonest):.1%}.",
+        f"The network is right on {right.sum():,} of {counted(len(y), 'test row')}:",
+        f"a test accuracy of {scores.proportion(right):.1%}.",
+        f"Its balanced accuracy, in which every class counts alike, is {balanced:.1%}.",
+        f"Always answering with the commonest training class would score {guessing:.1%}.",
     )
 
 
@@ -165,7 +166,7 @@ def folds(ours: pd.DataFrame, theirs: pd.DataFrame) -> Table:
 
 
 def study(study: Study, with_loss: bool = True) -> Text:
-    """Which values differ measurably from the reference, in accuracy and in test loss."""
+    """What the study's figure shows: which values differ measurably from the reference."""
 
     def named(labels: list[str]) -> str:
         return listed(f"“{each}”" for each in labels)
@@ -180,11 +181,18 @@ def study(study: Study, with_loss: bool = True) -> Text:
         ]
         return f"is {', and '.join(clauses)}" if clauses else "shows no measurable difference"
 
+    def about_loss() -> str:
+        if not study.curves:
+            return f"The test loss {compared('test_loss')}."
+        ends = {each: np.median([c[-1] for c in study.runs[each]["loss_curve"]]) for each in sound}
+        lowest = sorted(ends, key=ends.__getitem__)[:1]
+        return f"The median training loss ends lowest with {named(lowest)}." if lowest else ""
+
     lost = [each for each in study.runs if each not in sound]
     return say(
         f"The reference, “{study.reference}”, reaches {study.mean(study.reference).value:.1%}.",
         f"Against it, the accuracy {compared('accuracy')}.",
-        f"The test loss {compared('test_loss')}." if with_loss else "",
+        about_loss() if with_loss else "",
         f"Runs diverged with {named(lost)}, and count as 0%." if lost else "",
     )
 
