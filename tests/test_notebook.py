@@ -75,8 +75,8 @@ def test_the_solutions_are_marked_right_under_other_settings(notebook, folder):
     ):
         code = re.search(r"```python\n(.*)```", solution.source, re.S)[1]
         exercise.source = code + exercise.source.partition("\n\n")[2]
-    settings = "CONFIG = helpers.Config((16, 5), 'relu', 'squared', epochs=5, patience=2, seed=202700012345)"
-    words = words_after_running(notebook, folder, settings)
+    config = helpers.Config((16, 5), "relu", "squared", epochs=5, patience=2, seed=202700012345)
+    words = words_after_running(notebook, folder, f"CONFIG = helpers.{config}")
     assert words.count("Verdict: right.") == 4
     assert "Trained with my_backward" in words
     assert "The trained network is 4-16-5-3" in words
