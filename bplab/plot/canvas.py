@@ -6,6 +6,7 @@ from functools import wraps
 from io import BytesIO
 from itertools import cycle, islice
 from typing import Any, ParamSpec
+from unicodedata import east_asian_width
 
 import matplotlib as mpl
 import numpy as np
@@ -89,9 +90,12 @@ def panels(count: int, height: float = 2.3, **options: Any) -> tuple[Figure, Any
     return figure, figure.subplots(1, count, **options)
 
 
-def short(name: object, most: int = 22) -> str:
+def short(name: object, most: int = 20) -> str:
+    """A name of at most `most` letters' width, cut in the middle. Chinese is twice as wide."""
     text = str(name)
-    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+    width = len(text) + sum(east_asian_width(letter) == "W" for letter in text)
+    keep = most * len(text) // max(width, 1) // 2
+    return text if width <= most else f"{text[:keep]}…{text[1 - keep :]}"
 
 
 def class_styles(count: int) -> list[tuple[str, str]]:

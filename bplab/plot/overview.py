@@ -1,7 +1,7 @@
 """One run at a glance, for the playground."""
 
 from bplab.model import Model
-from bplab.plot.canvas import Drawing, blank, class_legend, picture
+from bplab.plot.canvas import Drawing, blank, class_legend, picture, short
 from bplab.plot.heatmaps import colours, draw_weights, outer_layers
 from bplab.plot.results import draw_regions
 from bplab.plot.training import draw_curve
@@ -15,22 +15,22 @@ def dashboard(model: Model) -> Drawing:
         draw_curve(ax, model, column)
         ax.set(title=f"Training {column}")
 
-    ax = figure.add_axes((0.38, 0.24, 0.29, 0.68))
+    ax = figure.add_axes((0.38, 0.28, 0.29, 0.64))
     X, Y = model.training
     draw_regions(ax, model, X, Y.argmax(axis=1), 120)
-    columns = 3 if len(model.classes) <= 6 else 4
+    classes = [short(name, 12) for name in model.classes]
     class_legend(
         figure,
-        model.classes,
+        classes,
         loc="center",
-        bbox_to_anchor=(0.51, 0.07),
-        ncols=columns,
+        bbox_to_anchor=(0.52, 0.09),
+        ncols=3,
         columnspacing=0.3,
         handletextpad=0,
         fontsize=7,
     )
 
-    scale, names = colours(model), [model.encoder.names, model.classes]
+    scale, names = colours(model), [[short(name, 16) for name in model.encoder.names], classes]
     for (name, W), rows, bottom in zip(outer_layers(model, -1).items(), names, (0.6, 0.11)):
         ax = figure.add_axes((0.81, bottom, 0.18, 0.32))
         draw_weights(ax, W, scale, rows, 8)
