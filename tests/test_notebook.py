@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+from copy import deepcopy
 from pathlib import Path
 
 import nbformat
@@ -40,12 +41,13 @@ def outputs(notebook):
 
 
 def words_after_running(notebook, folder, settings):
-    tagged(notebook, "parameters")[0].source += f"\nREPEATS = 1\n{settings}"
+    for cell in tagged(notebook, "parameters"):
+        cell.source += f"\nREPEATS = 1\n{settings}"
     before = set(folder.iterdir())
     ran = execute(notebook, folder)
     assert {output.output_type for output in outputs(ran)} <= {"display_data", "execute_result"}
     assert {path.name for path in set(folder.iterdir()) - before} <= {"__pycache__"}
-    return "\n".join(output.data.get("text/plain", "") for output in outputs(ran))
+    return "\n".join(output.data["text/plain"] for output in outputs(ran) if output.data)
 
 
 def test_it_is_stored_from_one_clean_run(notebook):
@@ -80,6 +82,12 @@ def test_the_solutions_are_marked_right_under_other_settings(notebook, folder):
     assert words.count("Verdict: right.") == 4
     assert "Trained with my_backward" in words
     assert "The trained network is 4-16-5-3" in words
+
+
+def test_running_all_cells_a_second_time_changes_no_output(notebook, folder):
+    notebook.cells += deepcopy(notebook.cells)
+    lines = words_after_running(notebook, folder, "").splitlines()
+    assert lines[: len(lines) // 2] == lines[len(lines) // 2 :]
 
 
 def test_every_chapter_follows_another_table(notebook, folder):
