@@ -99,7 +99,10 @@ def mean_loss(cache: Cache, Y: ArrayLike) -> Any:
     _, loss_parts, _ = LOSSES[cache["loss"]]
     layers = sum(name.startswith("z") for name in cache)
     z, a = cache[f"z{layers}"], cache[f"a{layers}"]
-    return loss_parts(z, a, check_targets(Y, a)).sum(axis=-1).mean(axis=-1)
+    Y = check_targets(Y, a)
+    if cache["loss"] == "cross_entropy" and np.abs(Y.sum(axis=-1) - 1).max() > 1e-6:
+        raise ValueError("For cross-entropy each row of Y must sum to 1. Give one-hot rows.")
+    return loss_parts(z, a, Y).sum(axis=-1).mean(axis=-1)
 
 
 def backward(params: Params, cache: Cache, Y: ArrayLike) -> Params:
@@ -217,10 +220,11 @@ def as_frame(X: ArrayLike, columns: list | None = None) -> pd.DataFrame:
         raise ValueError("Two columns of X have the same name. Rename or drop one of them.")
     if columns is None:
         return frame
-    if isinstance(X, pd.DataFrame) and columns != list(range(len(columns))):
-        if absent := [name for name in columns if name not in frame]:
-            raise ValueError(f"X lacks the columns {absent}. Give it all of {columns}.")
+    absent = [name for name in columns if name not in frame]
+    if isinstance(X, pd.DataFrame) and not absent:
         return frame
+    if isinstance(X, pd.DataFrame) and columns != list(range(len(columns))):
+        raise ValueError(f"X lacks the columns {absent}. Give it all of {columns}.")
     if frame.shape[1] != len(columns):
         raise ValueError(f"X has {frame.shape[1]} columns. Give the {len(columns)} trained on.")
     return frame.set_axis(columns, axis=1)
@@ -657,14 +661,14 @@ def validate(data: Dataset, tests: list[Array], config: Config, history: bool, b
 @np.errstate(over="ignore", invalid="ignore")
 def score(model: Model, data: Dataset, test: Array, history: bool) -> dict[str, Any]:
     X, Y = data.select(test, model.encoder, model.classes)
-    _, cache = model.run(X)
-    guess = cache[f"z{len(model.params) // 2}"].argmax(axis=1)
+    guess = model.run(X)[1][f"z{len(model.params) // 2}"].argmax(axis=1)
+    known = Y.any(axis=1)  # a class of one row is missing from that fold's training
     run = {
         "run_seed": model.config.seed,
         "test_rows": test,
         "predictions": model.classes[guess],
         "accuracy": Y[np.arange(len(Y)), guess].mean(),
-        "test_loss": mean_loss(cache, Y),
+        "test_loss": mean_loss(model.run(X[known])[1], Y[known]) if known.any() else np.inf,
         "diverged": model.diverged_at is not None,
     }
     if run["diverged"]:  # the worst scores, not NaN, which a mean would skip unseen

@@ -13,6 +13,7 @@ import pandas as pd
 
 Bundle = tuple[dict[str, Any], dict[str, Any]]
 
+WIDGET = "application/vnd.jupyter.widget-view+json"
 NO_MATH = "tex2jax_ignore mathjax_ignore"  # keeps JupyterLab from typesetting between two $
 
 
@@ -73,7 +74,7 @@ class Picture:
 
 def say(*sentences: object) -> Text:
     """Join sentences into a paragraph. A newline inside one starts the next paragraph."""
-    return Text(" ".join(str(sentence) for sentence in sentences if sentence))
+    return Text(" ".join(str(sentence) for sentence in sentences if sentence != ""))
 
 
 def tabulate(frame: pd.DataFrame, caption: str, digits: int = 3) -> Table:

@@ -6,7 +6,7 @@ from typing import Any
 from IPython.display import display
 from ipywidgets import IntProgress
 
-WIDGET = "application/vnd.jupyter.widget-view+json"
+from bplab.display import WIDGET
 
 
 class ProgressBar:

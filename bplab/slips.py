@@ -102,10 +102,7 @@ def explain_factor(factor: float, rows: int, subject: str) -> str:
     elif rows > 1 and np.isclose(size, 1 / rows):
         causes.append(f"Averaged over the batch twice: divide {subject} by {rows} only once.")
     elif not (causes and np.isclose(size, 1)):
-        causes.append(
-            f"A constant factor of {size:.6g} has crept into {subject}: average over the batch's "
-            f"{rows} rows, and nothing else."
-        )
+        causes.append(f"A constant factor of {size:.6g} has crept into {subject}: remove it.")
     return " ".join(causes)
 
 

@@ -157,6 +157,13 @@ def test_text_and_gaps_are_learnt_from_the_training_rows():
         model.predict(new[["colour"]])
 
 
+def test_columns_are_matched_by_name_even_when_the_names_are_numbers():
+    model = fit(pd.DataFrame(X), y, BRIEF)
+    assert np.array_equal(
+        model.predict_proba(pd.DataFrame(X)[[3, 1, 0, 2]]), model.predict_proba(X)
+    )
+
+
 def with_cell(value):
     table = pd.DataFrame(X, columns=[*"abcd"]).astype(object)
     table.iloc[7, 2] = value

@@ -90,5 +90,7 @@ def test_wrong_shapes_and_names_say_what_to_do():
             helpers.backward(params, cache, bad)
         with pytest.raises(ValueError, match="one-hot"):
             helpers.mean_loss(cache, bad)
+    with pytest.raises(ValueError, match="sum to 1"):
+        helpers.mean_loss(cache, 0.1 + 0.8 * Y)
     with pytest.raises(ValueError, match="sigmoid, tanh, relu"):
         helpers.forward(params, X, "swish")

@@ -124,6 +124,11 @@ def test_only_a_right_answer_is_marked_right(mark, wrong):
         assert mark(answer).verdict == "not right yet"
 
 
+def test_an_answer_that_is_summed_is_told_so():
+    mark = exercises.mark_layer_gradients(lambda a, d: (a.T @ d, d.sum(axis=0, keepdims=True)))
+    assert "divide your dW by its 5 rows" in mark.reason
+
+
 def test_the_live_figures_in_jupyterlab(folder, jupyterlab, write_notebook):
     write_notebook(
         folder / "live.ipynb",

@@ -90,6 +90,14 @@ def test_an_overflow_spares_its_neighbours_in_the_stack():
     assert runs["test_loss"][1:].tolist() == [np.inf] * 4
 
 
+def test_a_class_of_one_row_counts_as_a_mistake_in_its_fold():
+    labels = np.r_[7, y[1:] > 0]
+    runs = sweep(X, labels, Config(epochs=200), repeats=1, hidden=[(), (3, 2)])
+    assert runs["hidden"].tolist() == [()] * 5 + [(3, 2)] * 5
+    assert sorted(runs["accuracy"][:5]) == [29 / 30, 1, 1, 1, 1]
+    assert np.isfinite(runs["test_loss"]).all()
+
+
 def test_progress_counts_up_to_its_total_and_closes_on_an_interrupt():
     seen = SimpleNamespace(total=None, done=0, closed=False, limit=np.inf)
 

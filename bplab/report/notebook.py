@@ -6,10 +6,10 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from bplab.display import WIDGET
 from bplab.report import ReportError
 
 NOTEBOOK = "iris_bp_lab.ipynb"
-WIDGET = "application/vnd.jupyter.widget-view+json"
 # Colour codes, the part of a line that a progress bar writes over, and control characters.
 TERMINAL = re.compile(r"\x1b\[[\d;?]*[A-Za-z]|^.*\r(?=.)|[\x00-\x08\x0b-\x1f]", re.MULTILINE)
 

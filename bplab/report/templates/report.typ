@@ -7,7 +7,7 @@
 
 #set page(paper: "a4", margin: 2cm, numbering: "1 / 1")
 #set text(font: serif, size: 10pt)
-#set par(justify: true, leading: 0.55em, spacing: 0.8em)
+#set par(justify: true, leading: 0.6em, spacing: 1.05em)
 #set smartquote(enabled: false)
 #show strong: set text(font: bold-serif)
 #show quote: it => block(inset: (left: 8pt, y: 2pt), stroke: (left: 1.5pt + luma(200)), it.body)
