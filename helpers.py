@@ -531,9 +531,10 @@ def train(models: list[Model], backward: Backward, keep_trail: bool, bar: Any = 
         best[:], best_epoch[:] = theta, epoch
     for i, model in enumerate(models):
         model.params, model.kept_epoch = unflatten(best[i], first.params), int(best_epoch[i])
+        # The stack may have run on after this network stopped, so its trail is cut back.
         epochs = model.diverged_at or model.kept_epoch + (patience or 0) + 1
         model.trail = [theta.reshape(best.shape)[i] for theta in trail[:epochs]]
-        if model.diverged_at and model.trail:
+        if model.diverged_at and model.trail:  # the last weights that can still be examined
             model.params, model.kept_epoch = model.params_at(-1), len(model.trail) - 1
 
 
@@ -587,8 +588,8 @@ def fit(
         model.params = shaped_like(model.params, params, "params")
         if not np.isfinite(flatten(model.params)).all():
             raise ValueError("params holds NaN or infinity. Give finite starting weights.")
-    # Once, before training: there a transposed gradient would be flattened unnoticed.
-    X_batch, Y_batch = (part[: config.batch_size] for part in model.training)
+    # Checked once, here: the loop would flatten a transposed gradient without noticing.
+    X_batch, Y_batch = (part[: config.batch_size].copy() for part in model.training)
     shaped_like(model.params, backward(model.params, model.run(X_batch)[1], Y_batch), "A gradient")
     train([model], backward, keep_trail=True)
     return model
@@ -660,6 +661,7 @@ def validate(data: Dataset, tests: list[Array], config: Config, history: bool, b
 
 @np.errstate(over="ignore", invalid="ignore")
 def score(model: Model, data: Dataset, test: Array, history: bool) -> dict[str, Any]:
+    """One row of the table that `sweep` returns."""
     X, Y = data.select(test, model.encoder, model.classes)
     guess = model.run(X)[1][f"z{len(model.params) // 2}"].argmax(axis=1)
     known = Y.any(axis=1)  # a class of one row is missing from that fold's training

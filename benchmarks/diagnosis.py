@@ -1,6 +1,7 @@
 """How often `diagnose` is right, on runs that are broken on purpose and on healthy ones."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -49,12 +50,18 @@ def run(table: str, seed: int, kind: str = "healthy", **settings: Any) -> helper
 
 def measure(seeds: range = range(1000, 1040)) -> Iterator[Row]:
     for table in TABLES:
-        found = [
-            kind in [finding.kind for finding in diagnose(run(table, seed, kind, **settings))]
-            for kind, settings in BROKEN.items()
-            for seed in seeds
-        ]
+        found, mended = [], []
+        for (kind, settings), seed in product(BROKEN.items(), seeds):
+            findings = diagnose(run(table, seed, kind, **settings))
+            found.append(kind in [finding.kind for finding in findings])
+            if findings and findings[0].change:
+                mended.append(not diagnose(run(table, seed, kind, **settings | findings[0].change)))
         silent = [not diagnose(run(table, seed, **each)) for each in HEALTHY for seed in seeds]
-        for work, right in (("finds the fault", found), ("is silent when healthy", silent)):
+        rates = {
+            "finds the fault": found,
+            "is silent when healthy": silent,
+            "mends by its advice": mended,
+        }
+        for work, right in rates.items():
             measured = f"{np.mean(right):.1%} of {len(right)} runs"
             yield f"Diagnosis {work}, {table}", "98%", measured, bool(np.mean(right) >= 0.98)

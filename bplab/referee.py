@@ -32,6 +32,8 @@ def classifier(config: Any, rows: int) -> MLPClassifier:
 def train(X: Any, y: Any, config: Any, encoder: Callable = np.asarray) -> Callable:
     """Train on raw rows, and return the function that predicts."""
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        # It answers an interrupt with a warning, and would hand back a half-trained network.
+        warnings.filterwarnings("error", "Training interrupted")
         network = classifier(config, len(y)).fit(encoder(X), np.asarray(y))
     return lambda rows: network.predict(encoder(rows))
 

@@ -8,7 +8,7 @@ from sklearn import metrics
 from sklearn.datasets import load_iris
 
 import helpers
-from bplab import read_table, scores, tell
+from bplab import read_table, referee, scores, tell
 from bplab.claims import Claim, judge, race
 from bplab.experiments import Lab
 from bplab.split import hold_out, split
@@ -118,6 +118,15 @@ def test_the_choice_is_the_best_candidate(lab):
     table, best = lab.choose([{"lr": 100, "l2": 0.1}, {"lr": 1, "l2": 0}, {"lr": 1e-4, "l2": 0}])
     assert best == {"lr": 1, "l2": 0}
     assert table["recall"].tolist() == pytest.approx(table["accuracy"].tolist())  # equal classes
+
+
+def test_an_interrupted_referee_gives_no_result(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(referee.MLPClassifier, "_backprop", interrupt)
+    with pytest.raises(UserWarning, match="interrupted"):
+        referee.train(X, y, helpers.Config())
 
 
 def test_a_large_table_is_scaled_down_and_says_so():

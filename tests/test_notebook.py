@@ -50,6 +50,11 @@ def words_after_running(notebook, folder, settings):
     return "\n".join(output.data["text/plain"] for output in outputs(ran) if output.data)
 
 
+def nbval(folder):
+    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-x", NAME]
+    return subprocess.run(command, cwd=folder, capture_output=True)
+
+
 def test_it_is_stored_from_one_clean_run(notebook):
     counts = [cell.execution_count for cell in notebook.cells if cell.cell_type == "code"]
     assert counts == list(range(1, len(counts) + 1))
@@ -65,10 +70,24 @@ def test_nbval_fails_when_a_sign_in_backward_is_flipped(folder):
     (folder / "helpers.py").write_text(
         source.replace("* slope(a)", "* -slope(a)"), encoding="utf-8"
     )
-    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-x", NAME]
-    result = subprocess.run(command, cwd=folder, capture_output=True)
+    result = nbval(folder)
     assert result.returncode == 1
     assert b"helpers.backward" in result.stdout and b"AssertionError" in result.stdout
+
+
+def test_a_progress_bar_on_a_slower_computer_does_not_fail_nbval(tmp_path, write_notebook):
+    cell = """
+        %% code
+        from bplab.progress import ProgressBar
+        with ProgressBar(total=2) as progress:
+            progress.next_draw = 0
+            progress.update(1)
+            assert progress.bar.value == 1
+        """
+    stored = write_notebook(tmp_path / NAME, cell)
+    stored.cells[0].execution_count = 1  # run, and too quickly for a bar
+    nbformat.write(stored, tmp_path / NAME)
+    assert nbval(tmp_path).returncode == 0
 
 
 def test_the_solutions_are_marked_right_under_other_settings(notebook, folder):
