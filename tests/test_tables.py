@@ -496,3 +496,11 @@ def test_second_file_keeps_kinds_when_columns_are_empty(save, cars):
 def test_second_file_that_does_not_match(save, cars, text, message):
     with pytest.raises(ValueError, match=message):
         read_like(save(text), cars)
+
+
+def test_padding_that_starts_late_in_a_long_file_changes_nothing(save):
+    start = "size,colour,label\n" + "1.5,red,a\n2.5,blue,b\n3.5,red,b\n" * 5000
+    clean = read_table(save(start + "4.5,blue,a\n?,,b\n"))
+    padded = read_table(save(start + " 4.5, blue, a\n ?, , b\n"))
+    pd.testing.assert_frame_equal(padded.X, clean.X)
+    pd.testing.assert_series_equal(padded.y, clean.y)

@@ -72,7 +72,7 @@ class Column:
         if self.problem:
             raise ValueError(self.problem)
         if self.words is None:
-            return self.values[rows]
+            return self.values if rows.all() else self.values[rows]
         codes = np.nan_to_num(self.values[rows], nan=-1).astype(int)
         return pd.array(self.words, dtype="str").take(codes, allow_fill=True)
 

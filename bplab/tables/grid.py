@@ -86,6 +86,9 @@ def split(source: Source, ignored: int = 0, known: Set[str] = frozenset()) -> Gr
     decimal = _find_decimal(cell for cells in even for cell in cells[:50] + cells[-50:])
     width = min(width, widths[first:].max())
     data = "\n".join(lines[starts[first] - 1 :]).encode()
+    # Skipping spaces slows pandas by half. Rare ones outside quotes are tidied later anyway.
+    padded = dialect["delimiter"].encode() + b" " in data[:100_000]
+    dialect = dialect | {"skipinitialspace": padded or source.quote.encode() in data}
     try:
         body = _parse(data, width, decimal=decimal, na_values=_find_gaps(even), **dialect)
     except pd.errors.ParserError:

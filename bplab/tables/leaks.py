@@ -59,7 +59,8 @@ def copies_of(label: Column, columns: list[Column]) -> list[Column]:
     for column in columns:
         name = set(column.terms)
         related = bool(name & own) or any(words and words <= name for words in classes)
-        if not related and len(column.levels) > len(label.levels) + 3:  # room for typos
+        # The first rows rule most columns out, and far sooner than all of them would.
+        if not related and len(np.unique(column.present[:1000])) > len(label.levels) + 3:  # typos
             continue
         forward, backward = _agreement(label, column)
         if min(forward, backward) == 1 or (related and max(forward, backward) >= 0.98):
