@@ -61,9 +61,10 @@ def weight_film(model: Model) -> Drawing:
     ax.set(xlim=(0, columns), ylim=(rows, 0), title="The weights as they are learnt")
     ax.set_axis_off()
     add_scale(figure, image)
-    across = "hidden unit" if model.config.hidden else "class"
-    caption = f"On one scale. A column is a {across}; a row is an input (above) or a class (below)."
-    return Drawing(figure, caption)
+    layout = "A column is a hidden unit; a row is an input (above) or a class (below)."
+    if not model.config.hidden:
+        layout = "A column is a class, and a row an input."
+    return Drawing(figure, f"The weights during training, on one scale. {layout}")
 
 
 @picture

@@ -82,7 +82,9 @@ def network(params: Params, names: list[str], classes: Array) -> Drawing:
             ax.text(layer - 0.5, -4.3, shapes, ha="center", color=BLUE)
     count = sum(p.size for p in params.values())
     figure.suptitle(f"A {'-'.join(map(str, sizes))} network has {count} parameters")
-    return Drawing(figure, "Each line is a weight, and each unit after the inputs has a bias.")
+    return Drawing(
+        figure, "The network. Each line is a weight, and each unit after the inputs has a bias."
+    )
 
 
 @picture
@@ -107,7 +109,7 @@ def activations(functions: dict[str, tuple[Callable, Callable]]) -> Drawing:
     left.set(title="Activation functions", xlabel="z", ylabel="a", ylim=(-1.2, 2))
     right.set(title="Their slopes", xlabel="z", ylabel="da/dz")
     figure.legend(loc="outside right center")
-    return Drawing(figure, "Where a curve is flat, its unit passes no gradient back.")
+    return Drawing(figure, "Three activations. Where one is flat, no gradient passes back.")
 
 
 @picture
