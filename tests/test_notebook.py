@@ -190,3 +190,21 @@ def test_the_live_figures_in_jupyterlab(folder, jupyterlab, write_notebook):
     redrawn(playground, lambda: playground.get_by_label("init").select_option("zeros"))
     playground.get_by_text("Symmetric: all 8 units").wait_for()
     assert page.locator(".jp-RenderedText[data-mime-type$='stderr']").count() == 0
+
+
+def test_a_users_words_stay_words_in_jupyterlab(tmp_path, jupyterlab, write_notebook):
+    write_notebook(
+        tmp_path / "words.ipynb",
+        """
+        %% code
+        import pandas as pd
+        from IPython.display import Markdown, display
+        from bplab.display import say, tabulate
+        name = "<b>$x$_1|#"
+        display(say(name), tabulate(pd.DataFrame({name: [name]}), name), Markdown("$y$"))
+        """,
+    )
+    page = jupyterlab(tmp_path / "words.ipynb")
+    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+    page.locator(".jp-RenderedMarkdown mjx-container").wait_for()  # so MathJax has had its turn
+    assert page.locator(".jp-OutputArea").get_by_text("<b>$x$_1|#", exact=True).count() == 4

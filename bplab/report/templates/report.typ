@@ -40,7 +40,7 @@
   set text(size: 7.5pt)
   set par(justify: false, leading: 0.5em)
   let look = if it.lang == "output" { (stroke: (left: 1pt + luma(200))) } else { (fill: luma(245)) }
-  set block(breakable: it.lines.len() > 15)
+  set block(breakable: it.lines.len() > 15 or it.text.len() > 1500) // one line can fill pages
   block(width: 100%, inset: (x: 6pt, y: 4.5pt), above: 7pt, below: 7pt, ..look, it)
 }
 
