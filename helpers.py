@@ -425,15 +425,17 @@ class Model:
     def history(self) -> pd.DataFrame:
         """By epoch, 0 being the untrained network. A size is a length over all the parameters."""
 
-        def measure(params: Params, cache: Cache, Y: Array) -> Array:
+        def scores(params: Params, cache: Cache, Y: Array) -> Array:
             right = cache[f"a{len(params) // 2}"].argmax(axis=-1) == Y.argmax(axis=-1)
-            gradient = flatten(backward(params, cache, Y))
-            return np.column_stack([mean_loss(cache, Y), right.mean(axis=-1), gradient])
+            return np.column_stack([mean_loss(cache, Y), right.mean(axis=-1)])
 
-        means = self.replay(self.training, measure)
+        def with_gradient(params: Params, cache: Cache, Y: Array) -> Array:
+            return np.hstack([scores(params, cache, Y), flatten(backward(params, cache, Y))])
+
+        means = self.replay(self.training, with_gradient)
         history = pd.DataFrame(means[:, :2], columns=["loss", "accuracy"]).rename_axis("epoch")
         if self.validation:
-            history[["val_loss", "val_accuracy"]] = self.replay(self.validation, measure)[:, :2]
+            history[["val_loss", "val_accuracy"]] = self.replay(self.validation, scores)
         history["gradient_size"] = np.linalg.norm(means[:, 2:], axis=1)
         moves = np.diff(self.trail, axis=0, prepend=self.trail[:1])
         return history.assign(update_size=np.linalg.norm(moves, axis=1))

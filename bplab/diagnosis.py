@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from bplab.display import Bundle, say
+from bplab.display import Bundle, say, settings
 from bplab.model import Array, Model
 
 SAFE_LR = 0.1  # suits scaled inputs, with or without momentum
@@ -25,8 +25,7 @@ class Finding:
     change: dict[str, Any] = field(default_factory=dict)  # for `dataclasses.replace` on the Config
 
     def __str__(self) -> str:
-        settings = ", ".join(f"{name}={value!r}" for name, value in self.change.items())
-        remedy = f"{self.advice}: try {settings}" if settings else self.advice
+        remedy = f"{self.advice}: try {settings(self.change)}" if self.change else self.advice
         return f"{self.kind.capitalize()}: {self.evidence}. {remedy}."
 
 

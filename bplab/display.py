@@ -77,6 +77,11 @@ def say(*sentences: object) -> Text:
     return Text(" ".join(str(sentence) for sentence in sentences if sentence != ""))
 
 
+def settings(changes: dict[str, Any]) -> str:
+    """Settings as they are typed: lr=0.1, init='he'."""
+    return ", ".join(f"{name}={value!r}" for name, value in changes.items())
+
+
 def tabulate(frame: pd.DataFrame, caption: str, digits: int = 3) -> Table:
     """Format a frame for reading. A named index becomes the first column."""
 

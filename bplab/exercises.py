@@ -10,9 +10,9 @@ import numpy as np
 
 from bplab.differences import STEP, relative_error
 from bplab.display import Bundle, say
-from bplab.gradients import BLANK, check_gradients, explain_error, is_blank
+from bplab.gradients import BLANK, check_gradients, explain_error
 from bplab.model import Array, Forward, Loss
-from bplab.slips import explain_factor
+from bplab.slips import common_factor, explain_factor, is_blank
 
 RIGHT, WRONG, UNANSWERED = "right", "not right yet", "not answered"
 
@@ -55,8 +55,7 @@ def mark(answer: Callable, arguments: list[Array], expected: dict[str, Array]) -
         if part.shape != truth.shape:
             return Mark(WRONG, f"Your {name} has shape {part.shape}; it needs {truth.shape}.")
         if not relative_error(part, truth) < 1e-7:
-            factor = float(np.vdot(part, truth) / np.vdot(truth, truth))
-            if factor and relative_error(part, factor * truth) < 1e-7:
+            if factor := common_factor(part, truth, tolerance=1e-7):
                 return Mark(WRONG, explain_factor(factor, len(arguments[0]), f"your {name}"))
             found = f"{part.flat[0]:.4f}, and nudging measures {truth.flat[0]:.4f}"
             return Mark(WRONG, f"Your {name} is off. On a random example it starts with {found}.")

@@ -11,10 +11,10 @@ import pandas as pd
 
 from bplab import scores
 from bplab.scores import Estimate, fold_mean
-from bplab.split import sample
+from bplab.split import cut, sample
 
 MOST_ROWS = 1000
-MOST_ROW_REPEATS = 2000  # ten repeats of 200 rows, two of 1,000
+FULL_ROWS = 200  # beyond these, the repeats fall in proportion
 MOST_ROW_EPOCHS = 250_000
 
 Trainer = Callable[[pd.DataFrame, pd.Series, Any], Callable]  # X, y, config -> a predict function
@@ -55,11 +55,7 @@ class Lab:
         self.sweep, self.config, self.progress = sweep, config, progress
         self.X, self.y = sample(X, y, MOST_ROWS, config.seed)
         self.folds = min(5, len(self.y))
-        # Only a table larger than Iris is a reason to do less than was asked.
-        affordable = (
-            repeats if len(self.y) <= 200 else MOST_ROW_REPEATS * repeats // 10 // len(self.y)
-        )
-        self.repeats = min(repeats, max(2, affordable))
+        self.repeats = min(repeats, max(2, repeats * FULL_ROWS // len(self.y)))
         self.most_epochs = MOST_ROW_EPOCHS // len(self.y) if len(self.y) > 400 else None
         self.savings = [
             *[f"a sample of {len(self.y):,} of the {len(y):,} rows"] * (len(self.y) < len(y)),
@@ -100,12 +96,9 @@ class Lab:
         if key not in self.remembered:
             accuracies = []
             for run in self.runs(**changes).head(repeats * self.folds).itertuples():
-                rows = np.delete(np.arange(len(self.y)), run.test_rows)
-                own = replace(config, seed=run.run_seed)
-                predicted = trainer(self.X.iloc[rows], self.y.iloc[rows], own)(
-                    self.X.iloc[run.test_rows]
-                )
-                accuracies.append(np.mean(predicted == self.y.iloc[run.test_rows].to_numpy()))
+                X_train, y_train, X_test, y_test = cut(self.X, self.y, run.test_rows)
+                predict = trainer(X_train, y_train, replace(config, seed=run.run_seed))
+                accuracies.append(np.mean(predict(X_test) == y_test.to_numpy()))
             self.remembered[key] = pd.DataFrame({"accuracy": accuracies, "diverged": False})
         return self.remembered[key]
 
@@ -119,11 +112,11 @@ class Lab:
         runs = {label(value): self.runs(curves, **fixed | {name: value}) for value in order}
         return Study(title, runs, label(own), self.folds, self.setting(**fixed).epochs, curves)
 
-    def compare(self, title: str, settings: dict[str, dict], curves: bool = False) -> Study:
+    def compare(self, title: str, settings: dict[str, dict]) -> Study:
         """Try named sets of changes. The first is the reference."""
-        runs = {name: self.runs(curves, **changes) for name, changes in settings.items()}
+        runs = {name: self.runs(**changes) for name, changes in settings.items()}
         epochs = self.setting(**next(iter(settings.values()))).epochs
-        return Study(title, runs, next(iter(runs)), self.folds, epochs, curves)
+        return Study(title, runs, next(iter(runs)), self.folds, epochs, curves=False)
 
     def ablate(self, features: list[str], most: int = 6) -> Study:
         """Retrain without each feature: from a long list, only those at its two ends."""

@@ -82,7 +82,7 @@ def compare(
     except Exception as error:
         return Check([*params], explain_error(error))
     if not isinstance(grads, dict):
-        got = BLANK if is_blank(grads) else f"The function returned a {type(grads).__name__}."
+        got = BLANK if slips.is_blank(grads) else f"The function returned a {type(grads).__name__}."
         return Check([*params], f"{got} Return a dict of {', '.join(params)}.")
 
     malformed = {name: slips.malformed(name, grads.get(name), params, len(X)) for name in params}
@@ -105,10 +105,6 @@ def compare(
     right = [name for name in params if name not in wrong]
     verdict = f"Wrong: {', '.join(wrong)}." + (f" Right: {', '.join(right)}." if right else "")
     return Check(wrong, f"{verdict} {cause}", slopes)
-
-
-def is_blank(answer: object) -> bool:
-    return answer is None or answer is Ellipsis
 
 
 def explain_error(error: Exception) -> str:

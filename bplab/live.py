@@ -54,13 +54,16 @@ def menu(name: str, values: Any, value: Any) -> widgets.Dropdown:
     return widgets.Dropdown(options=[*options.items()], value=value, description=name)
 
 
+def standing(model: Model, epoch: int) -> str:
+    row = model.history.iloc[epoch]
+    return f"Training loss {row['loss']:.3g}, training accuracy {row['accuracy']:.0%}."
+
+
 def epoch_slider(model: Model) -> Live:
     last = len(model.history) - 1
 
     def draw(epoch: int) -> tuple[Picture, str]:
-        row = model.history.loc[epoch]
-        note = f"Training loss {row['loss']:.3g}, training accuracy {row['accuracy']:.0%}."
-        return plot.weights(model, epoch), note
+        return plot.weights(model, epoch), standing(model, epoch)
 
     return Live(draw, epoch=slider("epoch", last, model.kept_epoch))
 
@@ -94,9 +97,7 @@ def playground(
 
     def draw(**changes: Any) -> tuple[Picture, str]:
         model = fit(X, y, replace(config, **changes))
-        last = model.history.iloc[-1]
-        score = f"Training loss {last['loss']:.3g}, training accuracy {last['accuracy']:.0%}."
-        return plot.dashboard(model), f"{score}\n{diagnose(model)}"
+        return plot.dashboard(model), f"{standing(model, -1)}\n{diagnose(model)}"
 
     return Live(
         draw,

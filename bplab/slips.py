@@ -16,9 +16,13 @@ SLOPES: dict[str, Callable[[Array], Array]] = {
 FORMULAS = {"sigmoid": "a(1 − a)", "tanh": "1 − a²", "relu": "1 where z > 0, else 0"}
 
 
+def is_blank(answer: object) -> bool:
+    return answer is None or answer is Ellipsis
+
+
 def malformed(name: str, gradient: Any, params: Params, rows: int) -> str | None:
     """What is wrong with a gradient before its values are even looked at."""
-    if gradient is None or gradient is Ellipsis:
+    if is_blank(gradient):
         return f"d{name} was left blank: return it under the key '{name}'."
     if not isinstance(gradient, np.ndarray | np.number) or gradient.dtype.kind not in "fiu":
         return f"d{name} is a {type(gradient).__name__}. It must be a NumPy array of numbers."
@@ -79,10 +83,8 @@ def name_slip(
     if not given.any():
         return f"Only zeros in {subject}, as if left blank."
     for guess, slip in suspects():
-        if guess.shape == given.shape and guess.any():
-            factor = float(given @ guess / (guess @ guess))
-            if relative_error(given, factor * guess) < 1e-6:
-                return slip or explain_factor(factor, rows, subject)
+        if factor := common_factor(given, guess, tolerance=1e-6):
+            return slip or explain_factor(factor, rows, subject)
 
     if len(off) == 1:
         return f"δ{k} seems right, so the fault lies between δ{k} and {subject}."
@@ -92,6 +94,14 @@ def name_slip(
         f"δ{k + 1} is right, so the fault lies between δ{k + 1} and δ{k}: in the product with "
         f"W{k + 1}.T, or in the activation's derivative."
     )
+
+
+def common_factor(given: Array, guess: Array, tolerance: float) -> float | None:
+    """The one number that turns `guess` into `given`, if there is one."""
+    if guess.shape != given.shape or not guess.any():
+        return None
+    factor = float(np.vdot(given, guess) / np.vdot(guess, guess))
+    return factor if relative_error(given, factor * guess) < tolerance else None
 
 
 def explain_factor(factor: float, rows: int, subject: str) -> str:

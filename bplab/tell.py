@@ -14,7 +14,7 @@ import pandas as pd
 
 from bplab import scores
 from bplab.diagnosis import diagnose
-from bplab.display import Table, Text, say, tabulate
+from bplab.display import Table, Text, say, settings, tabulate
 from bplab.experiments import Lab, Study, label
 from bplab.model import Array, Model, layer_sizes, milestones
 from bplab.tables.words import counted
@@ -23,10 +23,6 @@ from bplab.tables.words import counted
 def listed(items: Any) -> str:
     *others, last = map(str, items)
     return f"{', '.join(others)} and {last}" if others else last
-
-
-def settings(changes: dict[str, Any]) -> str:
-    return ", ".join(f"{name}={value!r}" for name, value in changes.items())
 
 
 def cover(title: str, **details: object) -> Text:
