@@ -94,6 +94,9 @@ def paired_differences(lab: Lab, claim: Claim, recipe: dict[str, Any]) -> tuple[
 
 def race(changed: np.ndarray, usual: np.ndarray) -> float:
     """The change in epochs to the lowest loss that both curves reach, as a share of the longer."""
-    goal = max(changed.min(), usual.min())
+    best, goal = sorted([changed.min(), usual.min()])
+    start = min(changed[0], usual[0])
+    if start - goal < 0.1 * (start - best):  # a goal at the starting line: one run never got going
+        return float(np.sign(changed.min() - usual.min()))
     ours, theirs = ((curve <= goal).argmax() for curve in (changed, usual))
     return (ours - theirs) / max(ours, theirs, 1)

@@ -77,6 +77,11 @@ def test_a_race_ends_at_the_lowest_loss_that_both_reach():
     assert (race(quick, slow), race(slow, quick), race(slow, slow)) == (-0.75, 0.75, 0)
 
 
+def test_a_run_that_never_gets_going_loses_the_race():
+    learning, stuck = np.array([9, 7, 5, 4, 3]), np.array([8, 8, 7.9, 8, 8])
+    assert (race(stuck, learning), race(learning, stuck), race(stuck, stuck)) == (1, -1, 0)
+
+
 def test_other_seeds_make_no_measurable_difference(lab):
     claims = [Claim("", {"seed": seed}, "higher") for seed in range(6)]
     assert set(judge(lab, claims)["verdict"]) == {"no measurable difference"}
@@ -90,6 +95,8 @@ def test_other_seeds_make_no_measurable_difference(lab):
         (Claim("", {"lr": 1}, "lower", "test_loss"), "supported"),
         (Claim("", {"lr": 0.2}, "lower", "epochs", by=0.3), "supported"),
         (Claim("", {"lr": 0.2}, "lower", "epochs", by=0.7), "refuted"),
+        (Claim("", {"lr": 100}, "higher", "epochs"), "supported"),
+        (Claim("", {"init": "zeros", "activation": "relu"}, "lower", "epochs"), "refuted"),
         (Claim("", {}, "no higher", against="guessing"), "refuted"),
         (Claim("", {}, "lower", trainer=lambda X, y, config: lambda rows: 0), "supported"),
         (Claim("", {"lr": 100, "l2": 0.1}, "lower"), "supported; 50 diverged"),
