@@ -10,8 +10,8 @@ import numpy as np
 import helpers
 from benchmarks import with_jax
 from benchmarks.timing import Row, faster, iris, seconds, sooner, synthetic
-from bplab import referee
-from bplab.split import hold_out
+from bplab.experiments import referee
+from bplab.tables.split import hold_out
 
 CONFIG = helpers.Config(epochs=500)
 

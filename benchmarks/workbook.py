@@ -12,9 +12,10 @@ from typing import Any
 import helpers
 from benchmarks.timing import ROOT, Row, iris, seconds, sooner, synthetic
 from benchmarks.training import scikit_learn
-from bplab import live
-from bplab.report import notebook, render, run, store
-from bplab.split import hold_out, sample
+from bplab.notebooks import files, run
+from bplab.report import render, store
+from bplab.show import live
+from bplab.tables.split import hold_out, sample
 
 NOTEBOOK = ROOT / "iris_bp_lab.ipynb"
 
@@ -32,7 +33,7 @@ def measure() -> Iterator[Row]:
 
 
 def run_and_export(title: str, folder: Path, limit: float | None) -> Iterator[Row]:
-    stored, ran = notebook.read(NOTEBOOK), []
+    stored, ran = files.read(NOTEBOOK), []
     data = run.Options(folder / "table.csv").assignments()
     [fit] = seconds(scikit_learn(*hold_out(*iris(), 0.2, 0)[:2]), rounds=15)
     [run_all] = seconds(

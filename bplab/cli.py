@@ -7,12 +7,12 @@ import sys
 from pathlib import Path
 from textwrap import indent
 
+from bplab.notebooks.files import NOTEBOOK, find, read
+from bplab.notebooks.run import Options, execute
+from bplab.notebooks.verify import verify
 from bplab.report import ReportError
-from bplab.report.notebook import NOTEBOOK, find, read
 from bplab.report.render import WRITERS, render
-from bplab.report.run import Options, execute
 from bplab.report.store import save
-from bplab.report.verify import verify
 
 WORKBOOK = (NOTEBOOK, "helpers.py", "iris.csv", "requirements.txt")
 

@@ -10,7 +10,7 @@ import nbformat
 import pytest
 
 from bplab.cli import WORKBOOK, main
-from bplab.report.run import execute
+from bplab.notebooks.run import execute
 
 CHECKOUT = Path(__file__).parent.parent
 SETTINGS = """

@@ -8,10 +8,12 @@ from sklearn import metrics
 from sklearn.datasets import load_iris
 
 import helpers
-from bplab import read_table, referee, scores, tell
-from bplab.claims import Claim, judge, race
-from bplab.experiments import Lab
-from bplab.split import hold_out, split
+from bplab import read_table
+from bplab.experiments import referee, scores
+from bplab.experiments.claims import Claim, judge, race
+from bplab.experiments.lab import Lab
+from bplab.show import tell
+from bplab.tables.split import hold_out, split
 
 X, y = load_iris(return_X_y=True, as_frame=True)
 

@@ -8,9 +8,9 @@ from sklearn.datasets import load_iris
 from sklearn.metrics import confusion_matrix
 
 import helpers
-from bplab import live, plot
-from bplab.chain import trace
-from bplab.experiments import Lab
+from bplab.experiments.lab import Lab
+from bplab.gradients.chain import trace
+from bplab.show import live, plot
 
 X, y = load_iris(return_X_y=True, as_frame=True)
 CHOICES = helpers.ACTIVATIONS, helpers.INITS, helpers.SCALINGS

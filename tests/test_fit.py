@@ -14,7 +14,8 @@ from sklearn.metrics import log_loss
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import helpers
-from bplab import read_table, referee
+from bplab import read_table
+from bplab.experiments import referee
 from helpers import Config, fit, flatten
 
 X, y = load_iris(return_X_y=True)

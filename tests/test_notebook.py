@@ -13,8 +13,8 @@ import pandas as pd
 import pytest
 
 import helpers
-from bplab import exercises
-from bplab.report.run import execute
+from bplab.gradients import exercises
+from bplab.notebooks.run import execute
 
 ROOT = Path(__file__).parents[1]
 NAME = "iris_bp_lab.ipynb"
@@ -78,7 +78,7 @@ def test_nbval_fails_when_a_sign_in_backward_is_flipped(folder):
 def test_a_progress_bar_on_a_slower_computer_does_not_fail_nbval(tmp_path, write_notebook):
     cell = """
         %% code
-        from bplab.progress import ProgressBar
+        from bplab.show.progress import ProgressBar
         with ProgressBar(total=2) as progress:
             progress.next_draw = 0
             progress.update(1)
@@ -154,7 +154,7 @@ def test_the_live_figures_in_jupyterlab(folder, jupyterlab, write_notebook):
         """
         %% code
         import bplab, helpers
-        from bplab import live
+        from bplab.show import live
         table = bplab.read_table("iris.csv")
         model = helpers.fit(table.X, table.y)
         live.epoch_slider(model)
@@ -199,7 +199,7 @@ def test_a_users_words_stay_words_in_jupyterlab(tmp_path, jupyterlab, write_note
         %% code
         import pandas as pd
         from IPython.display import Markdown, display
-        from bplab.display import say, tabulate
+        from bplab.show.display import say, tabulate
         name = "<b>$x$_1|#"
         display(say(name), tabulate(pd.DataFrame({name: [name]}), name), Markdown("$y$"))
         """,

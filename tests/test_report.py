@@ -14,8 +14,8 @@ from bs4 import BeautifulSoup
 from PIL import Image
 from pypdf import PdfReader
 
+from bplab.notebooks.run import Options, execute
 from bplab.report.render import render
-from bplab.report.run import Options, execute
 from bplab.report.store import save
 
 AWKWARD = "<b>$x$_1|#"
@@ -26,7 +26,7 @@ NOTEBOOK = r"""
 import os, warnings
 import ipywidgets, matplotlib.pyplot as plt, pandas as pd
 from IPython.display import Latex, Markdown
-from bplab.display import Picture, Text, say, tabulate
+from bplab.show.display import Picture, Text, say, tabulate
 AWKWARD = "<b>$x$" + "_1|#"
 %% code title
 Text("Iris 实验报告\n张三\n2024001")

@@ -5,7 +5,7 @@ import sys
 
 import nbformat
 
-from bplab.report.run import execute
+from bplab.notebooks.run import execute
 
 NOTEBOOK = """
 %% code hide-code

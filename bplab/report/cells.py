@@ -4,8 +4,8 @@ from urllib.parse import quote
 
 from nbformat import NotebookNode
 
+from bplab.notebooks.files import outputs, tags
 from bplab.report import markup, tables
-from bplab.report.notebook import outputs, tags
 from bplab.report.pandoc import Node, attributes, code, node, paragraph, words
 
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/svg+xml")

@@ -8,11 +8,11 @@ from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
+from bplab.notebooks.files import cell_name, outputs, tags
+from bplab.notebooks.run import Options
 from bplab.report import cells, markup, pandoc, pictures, tables
-from bplab.report.notebook import cell_name, outputs, tags
 from bplab.report.pandoc import Node, attributes, node, plain_text, rewrite, words
 from bplab.report.privacy import path_hider
-from bplab.report.run import Options
 
 DISPLAYED = node("DisplayMath")
 FILE_NAME = re.compile(r".*\.(png|jpe?g|gif|webp|bmp|svg)", re.IGNORECASE)

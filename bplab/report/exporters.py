@@ -7,8 +7,8 @@ from typing import Any
 from nbconvert.exporters import Exporter
 from nbformat import NotebookNode
 
+from bplab.notebooks.run import execute
 from bplab.report.render import render
-from bplab.report.run import execute
 from bplab.report.store import save
 
 SAVING = Lock()  # two buttons clicked in a row export at once, in two threads

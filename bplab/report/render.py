@@ -8,9 +8,9 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from bplab.notebooks.run import Options
 from bplab.report import pdf, web, word
 from bplab.report.document import arrange
-from bplab.report.run import Options
 
 WRITERS = {"html": web.write, "pdf": pdf.write, "docx": word.write}
 

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bplab.model import Array, Model, milestones
-from bplab.plot.canvas import INK, SIGNED, Drawing, blank, name_ticks, picture
+from bplab.show.plot.canvas import INK, SIGNED, Drawing, blank, name_ticks, picture
 
 
 def outer_layers(model: Model, epoch: int) -> dict[str, Array]:

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from bplab.display import Bundle, say, settings
 from bplab.model import Array, Model
+from bplab.show.display import Bundle, say, settings
 
 SAFE_LR = 0.1  # suits scaled inputs, with or without momentum
 

@@ -6,7 +6,7 @@ from typing import Any
 from IPython.display import display
 from ipywidgets import IntProgress
 
-from bplab.display import WIDGET
+from bplab.show.display import WIDGET
 
 
 class ProgressBar:

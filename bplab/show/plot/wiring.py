@@ -8,9 +8,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from bplab.chain import Chain, written
+from bplab.gradients.chain import Chain, written
 from bplab.model import Array, Params, layer_sizes
-from bplab.plot.canvas import (
+from bplab.show.plot.canvas import (
     BLUE,
     FLOOR,
     GREY,

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from bplab.model import Array, Model
-from bplab.plot.canvas import (
+from bplab.show.plot.canvas import (
     BLUE,
     FLOOR,
     GREY,

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bplab import scores
-from bplab.diagnosis import diagnose
-from bplab.display import Table, Text, say, settings, tabulate
-from bplab.experiments import Lab, Study, label
+from bplab.experiments import scores
+from bplab.experiments.diagnosis import diagnose
+from bplab.experiments.lab import Lab, Study, label
 from bplab.model import Array, Model, layer_sizes, milestones
+from bplab.show.display import Table, Text, say, settings, tabulate
 from bplab.tables.words import counted
 
 

@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 
-from bplab.experiments import Study
-from bplab.plot.canvas import (
+from bplab.experiments.lab import Study
+from bplab.show.plot.canvas import (
     BLUE,
     FLOOR,
     GREY,

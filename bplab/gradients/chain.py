@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bplab.differences import STEP
+from bplab.gradients.differences import STEP
 from bplab.model import Array, Forward, Loss, Params
 
 Parameter = tuple[str, int, int]  # such as ("W1", 2, 0)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bplab.model import Array
-from bplab.plot.canvas import (
+from bplab.show.plot.canvas import (
     INK,
     SLATE,
     Drawing,

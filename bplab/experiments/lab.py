@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bplab import scores
-from bplab.scores import Estimate, fold_mean
-from bplab.split import cut, sample
+from bplab.experiments import scores
+from bplab.experiments.scores import Estimate, fold_mean
+from bplab.tables.split import cut, sample
 
 MOST_ROWS = 1000
 FULL_ROWS = 200  # beyond these, the repeats fall in proportion

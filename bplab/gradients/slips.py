@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bplab.differences import relative_error
+from bplab.gradients.differences import relative_error
 from bplab.model import Array, Cache, Params
 
 SLOPES: dict[str, Callable[[Array], Array]] = {

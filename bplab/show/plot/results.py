@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
-from bplab import scores
+from bplab.experiments import scores
 from bplab.model import Array, Model
-from bplab.plot.canvas import (
+from bplab.show.plot.canvas import (
     INK,
     Drawing,
     class_legend,

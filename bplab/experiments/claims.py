@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bplab.experiments import Lab, Trainer
-from bplab.scores import fold_mean
+from bplab.experiments.lab import Lab, Trainer
+from bplab.experiments.scores import fold_mean
 
 DIRECTIONS = {"higher": 1, "no lower": 1, "lower": -1, "no higher": -1}
 # measure: (its name in the table, how an effect is written)

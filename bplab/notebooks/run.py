@@ -14,8 +14,8 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
+from bplab.notebooks.files import cell_name, tags
 from bplab.report import ReportError
-from bplab.report.notebook import cell_name, tags
 
 # On Windows pyzmq says that it started a helper thread, which is nothing a student can act on.
 warnings.filterwarnings("ignore", "Proactor event loop", RuntimeWarning)

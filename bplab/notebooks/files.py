@@ -6,8 +6,8 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from bplab.display import WIDGET
 from bplab.report import ReportError
+from bplab.show.display import WIDGET
 
 NOTEBOOK = "iris_bp_lab.ipynb"
 # Colour codes, the part of a line that a progress bar writes over, and control characters.

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from bplab.notebooks.files import cell_name, find, outputs, read, tags
+from bplab.notebooks.run import execute
 from bplab.report import ReportError
-from bplab.report.notebook import cell_name, find, outputs, read, tags
 from bplab.report.privacy import path_hider
-from bplab.report.run import execute
 
 TEXT = ("text/plain", "text/markdown", "text/latex", "text/html")
 IMPORTS_HELPERS = re.compile(r"^(from |import (.*, *)?)helpers\b", re.MULTILINE)

@@ -19,8 +19,8 @@ from matplotlib.lines import Line2D
 from PIL import Image
 from pylopdf_fonts_zh_cn import sans_path
 
-from bplab.display import Picture
 from bplab.model import Array
+from bplab.show.display import Picture
 
 WIDTH, DPI = 7.2, 150
 BLUE, RED, GREY, INK = "#0072B2", "#D55E00", "#999999", "#222222"

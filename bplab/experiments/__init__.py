@@ -1,0 +1,1 @@
+"""Scores, studies, claims, the referee and diagnosis."""
