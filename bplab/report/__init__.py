@@ -1,5 +1,5 @@
-"""The lab report: `run` executes the notebook, `render` makes the files, `store` saves them."""
+"""The lab report: `export` runs the notebook, `render` makes the files, `store` saves them."""
 
+from bplab.errors import WorkbookError
 
-class ReportError(ValueError):
-    """Something the user can mend. The message says what and where."""
+ReportError = WorkbookError
