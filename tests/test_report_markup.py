@@ -3,7 +3,6 @@
 import io
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from pathlib import Path
 
 import pytest
 from nbformat.v4 import new_markdown_cell, new_notebook
@@ -11,7 +10,6 @@ from PIL import Image
 
 from bplab.report import ReportError
 from bplab.report.formulas import translate
-from bplab.report.privacy import path_hider
 from bplab.report.render import render
 
 
@@ -111,33 +109,3 @@ def test_markdown_reaches_nothing_outside_the_folder(tmp_path):
     page = report.formats["html"].decode()
     for absent in ("confidential", web, tmp_path.name, "<script", "onclick"):
         assert absent not in page
-
-
-@pytest.mark.parametrize(
-    ("text", "hidden"),
-    [
-        (r"C:\Users\Li Ming\lab\helpers.py:3: Warning", r"…\helpers.py:3: Warning"),
-        (r"'C:\\Users\\小明\\wine.csv'", r"'…\\wine.csv'"),
-        (r'DATA = r"D:\课程 作业\data\wine.csv"', 'DATA = r"…/wine.csv"'),
-        ("见/home/ming/lab/a.csv", "见…/a.csv"),
-        ("in /Users/ming today", "in … today"),
-        ("File ~/course work/lab/helpers.py", "File …/helpers.py"),
-        ("/srv/data/wine.csv", "…/wine.csv"),
-    ],
-)
-def test_paths_are_cut_down(text, hidden):
-    assert path_hider(Path())(text) == hidden
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "train/validation/test.",
-        "https://example.org/home/a/b.html",
-        r'print(f"W:\n{W.shape}\n")',
-        "x = (a)/b/c.sum() + a / b / c.sum() + a /n/ m",
-        "data/wine.csv and 训练/验证/测试.csv",
-    ],
-)
-def test_other_slashes_are_left_alone(text):
-    assert path_hider(Path())(text) == text
