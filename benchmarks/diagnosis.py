@@ -11,6 +11,7 @@ from sklearn.model_selection import train_test_split
 import helpers
 from benchmarks.timing import Row
 from bplab import diagnose
+from bplab.training import Model
 
 TABLES = {"Iris": load_iris(return_X_y=True), "Wine": load_wine(return_X_y=True)}
 BROKEN: dict[str, dict[str, Any]] = {
@@ -36,7 +37,7 @@ HEALTHY: list[dict[str, Any]] = [
 ]
 
 
-def run(table: str, seed: int, kind: str = "healthy", **settings: Any) -> helpers.Model:
+def run(table: str, seed: int, kind: str = "healthy", **settings: Any) -> Model:
     """Train on four fifths of a table. Two kinds of fault need some labels shuffled."""
     (X, y), rng = TABLES[table], np.random.default_rng(seed)
     y = y.copy()

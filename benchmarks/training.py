@@ -11,6 +11,7 @@ import helpers
 from benchmarks import with_jax
 from benchmarks.timing import Row, faster, iris, seconds, sooner, synthetic
 from bplab.experiments import referee
+from bplab.tables.coding import Encoder
 from bplab.tables.split import hold_out
 
 CONFIG = helpers.Config(epochs=500)
@@ -18,7 +19,9 @@ CONFIG = helpers.Config(epochs=500)
 
 def scikit_learn(X: Any, y: Any, config: helpers.Config = CONFIG) -> Callable:
     """Its fit, on rows that were scaled before the clock starts."""
-    return partial(referee.train, helpers.Encoder.of(X, config.scaling)(X), np.asarray(y), config)
+    return partial(
+        referee.train, Encoder.of(X, helpers.SCALINGS[config.scaling])(X), np.asarray(y), config
+    )
 
 
 def measure() -> Iterator[Row]:

@@ -8,6 +8,8 @@ import jax.numpy as jnp
 import numpy as np
 
 import helpers
+from bplab.arrays import in_blocks
+from bplab.training import Model
 
 jax.config.update("jax_enable_x64", True)
 
@@ -17,12 +19,12 @@ def loss(params: Any, X: Any, Y: Any) -> Any:
     return -(Y * jax.nn.log_softmax(hidden @ params["W2"] + params["b2"])).sum(axis=1).mean()
 
 
-def trainers(models: list[helpers.Model], config: helpers.Config) -> tuple[Callable, Callable]:
+def trainers(models: list[Model], config: helpers.Config) -> tuple[Callable, Callable]:
     """Two ways to train the untrained `models`: compiling first, and already compiled."""
 
     def train(params: Any, X: Any, Y: Any, key: Any) -> Any:
         def epoch(params: Any, key: Any) -> tuple[Any, None]:
-            for rows in helpers.pieces(jax.random.permutation(key, len(X)), config.batch_size):
+            for rows in in_blocks(jax.random.permutation(key, len(X)), config.batch_size):
                 grads = jax.grad(loss)(params, X[rows], Y[rows])
                 params = jax.tree.map(lambda p, g: p - config.lr * g, params, grads)
             return params, None

@@ -55,8 +55,9 @@ def live_figures(title: str, X: Any, y: Any) -> Iterator[Row]:
     """Each is built as in the notebook, and timed from a control's change to its new picture."""
     config, few = helpers.Config(), sample(X, y, 300, 0)
     model = helpers.fit(X, y, config)
+    X, Y = model.training
     labels = model.encoder.names, model.classes
-    tracer = live.tracer(model.params, *model.training, *labels, helpers.forward, helpers.mean_loss)
+    tracer = live.tracer(model.params, X, Y, *labels, helpers.forward, helpers.mean_loss)
     choices = helpers.ACTIVATIONS, helpers.INITS, helpers.SCALINGS
     controls = {
         "Epoch slider": (live.epoch_slider(model).controls["epoch"], 1),

@@ -15,8 +15,9 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import helpers
 from bplab import read_table
+from bplab.arrays import flatten
 from bplab.experiments import referee
-from helpers import Config, fit, flatten
+from helpers import Config, fit
 
 X, y = load_iris(return_X_y=True)
 BRIEF = Config(epochs=20)
@@ -31,8 +32,11 @@ def test_iris_csv_holds_fishers_values():
 def test_helpers_works_alone_in_an_empty_folder(tmp_path):
     shutil.copy(helpers.__file__, tmp_path)
     script = (
-        "import sys, helpers; print(*helpers.fit([[0], [1]], ['a', 'b']).predict([[0], [1]]));"
-        "assert not {'bplab', 'sklearn', 'matplotlib', 'scipy'} & set(sys.modules)"
+        "import sys, numpy as np, helpers as h; X = np.eye(2);"
+        "start = h.init_params((2, 8, 2), 'xavier', np.random.default_rng(0));"
+        "*_, learnt = h.descend(start, X, X, h.Config());"
+        "print(*np.array(['a', 'b'])[h.forward(learnt, X)[0].argmax(axis=1)]);"
+        "assert not {'bplab', 'pandas', 'sklearn', 'matplotlib', 'scipy'} & set(sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).split() == [
         b"a",

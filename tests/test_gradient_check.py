@@ -7,6 +7,7 @@ import pytest
 
 import helpers
 from bplab import check_gradients
+from bplab.arrays import flatten
 
 SLOPES = {name: slope for name, (_, slope) in helpers.ACTIVATIONS.items()}
 
@@ -149,7 +150,7 @@ def test_no_false_alarm_in_500_right_passes():
 
 def test_a_function_that_edits_its_arguments_cannot_change_the_callers():
     params = helpers.init_params((2, 3, 2), "he", np.random.default_rng(0))
-    X, Y, kept = np.ones((2, 2)), np.eye(2), helpers.flatten(params)
+    X, Y, kept = np.ones((2, 2)), np.eye(2), flatten(params)
 
     def in_place(params, cache, Y):
         grads = helpers.backward(params, cache, Y)
@@ -158,4 +159,4 @@ def test_a_function_that_edits_its_arguments_cannot_change_the_callers():
         return grads
 
     assert check_gradients(in_place, params, X, Y, helpers.forward, helpers.mean_loss).ok
-    assert np.array_equal(helpers.flatten(params), kept) and X.all() and Y.any()
+    assert np.array_equal(flatten(params), kept) and X.all() and Y.any()

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import helpers
+from bplab.arrays import flatten
 
 
 def problem(hidden, rows, seed=0):
@@ -54,7 +55,7 @@ def test_logits_of_a_thousand_stay_finite(loss, expected):
     params = {"W1": np.array([[1000.0, -1000.0]]), "b1": np.zeros((1, 2))}
     _, cache = helpers.forward(params, [[1.0]], loss=loss)
     assert helpers.mean_loss(cache, [[0, 1]]) == expected
-    assert np.isfinite(helpers.flatten(helpers.backward(params, cache, [[0, 1]]))).all()
+    assert np.isfinite(flatten(helpers.backward(params, cache, [[0, 1]]))).all()
 
 
 def test_a_stack_of_networks_equals_each_alone():

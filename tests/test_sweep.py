@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_iris
 
-from helpers import Config, fit, mean_loss, one_hot, sweep
+from bplab.tables.coding import one_hot
+from helpers import Config, fit, mean_loss, sweep
 
 X, y = load_iris(return_X_y=True)
 BRIEF = Config(epochs=15)

@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from bplab.model import Array, Model
+from bplab.arrays import Array
 from bplab.show.display import Bundle, say, settings
+from bplab.training import Model
 
 SAFE_LR = 0.1  # suits scaled inputs, with or without momentum
 

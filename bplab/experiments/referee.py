@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
-from bplab.model import Array, Params, layer_sizes
+from bplab.arrays import Array, Params, layer_sizes
 
 
 def classifier(config: Any, rows: int) -> MLPClassifier:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri, stdtrit
 
-from bplab.model import Array
+from bplab.arrays import Array
 
 
 @dataclass(frozen=True)

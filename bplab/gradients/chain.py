@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bplab.arrays import Array, Forward, Loss, Params
 from bplab.gradients.differences import STEP
-from bplab.model import Array, Forward, Loss, Params
 
 Parameter = tuple[str, int, int]  # such as ("W1", 2, 0)
 

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from bplab.arrays import Array, Forward, Loss, Params
 from bplab.gradients import slips
 from bplab.gradients.differences import Measured, measure_slopes
-from bplab.model import Array, Forward, Loss, Params
 from bplab.show.display import Bundle, say
 
 BLANK = "The function, or a step in it, was left blank."

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bplab.model import Array, Forward, Loss, Params
+from bplab.arrays import Array, Forward, Loss, Params
 
 STEP = 1e-5  # near the cube root of float64's precision, where the two kinds of error balance
 

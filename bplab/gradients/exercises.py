@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from bplab.arrays import Array, Forward, Loss
 from bplab.gradients.check import BLANK, check_gradients, explain_error
 from bplab.gradients.differences import STEP, relative_error
 from bplab.gradients.slips import common_factor, explain_factor, is_blank
-from bplab.model import Array, Forward, Loss
 from bplab.show.display import Bundle, say
 
 RIGHT, WRONG, UNANSWERED = "right", "not right yet", "not answered"

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from bplab.arrays import Array, Cache, Params
 from bplab.gradients.differences import relative_error
-from bplab.model import Array, Cache, Params
 
 SLOPES: dict[str, Callable[[Array], Array]] = {
     "sigmoid": lambda a: a * (1 - a),

@@ -8,12 +8,13 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
+from bplab.arrays import Array, Forward, Loss, Params
 from bplab.experiments.diagnosis import diagnose
 from bplab.experiments.lab import label
 from bplab.gradients.chain import trace, written
-from bplab.model import Array, Forward, Loss, Model, Params
 from bplab.show import plot
 from bplab.show.display import Bundle, Picture
+from bplab.training import Model
 
 LAYERS = [(), (1,), (2,), (4,), (8,), (16,), (32,), (8, 8), (8, 8, 8)]
 RATES = [1e-6, 1e-4, 0.001, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100]

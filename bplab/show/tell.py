@@ -12,12 +12,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bplab.arrays import Array, layer_sizes
 from bplab.experiments import scores
 from bplab.experiments.diagnosis import diagnose
 from bplab.experiments.lab import Lab, Study, label
-from bplab.model import Array, Model, layer_sizes, milestones
 from bplab.show.display import Table, Text, say, settings, tabulate
 from bplab.tables.words import counted
+from bplab.training import Model
 
 
 def listed(items: Any) -> str:
@@ -79,7 +80,7 @@ def recipe(model: Model, main: Any) -> Text:
 
 def log(model: Model) -> Table:
     """Every 100th epoch of 1,000."""
-    history = model.history.iloc[milestones(model, 10)]
+    history = model.history.iloc[model.milestones(10)]
     table = history[["loss", "gradient_size", "update_size", "val_loss", "val_accuracy"]]
     table.columns = table.columns.str.replace("val_", "validation ").str.replace("_", " ")
     return tabulate(table, "The training log.", digits=4)

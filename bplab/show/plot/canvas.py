@@ -19,7 +19,7 @@ from matplotlib.lines import Line2D
 from PIL import Image
 from pylopdf_fonts_zh_cn import sans_path
 
-from bplab.model import Array
+from bplab.arrays import Array
 from bplab.show.display import Picture
 
 WIDTH, DPI = 7.2, 150

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bplab.model import Array
+from bplab.arrays import Array
 from bplab.show.plot.canvas import (
     INK,
     SLATE,

@@ -6,8 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bplab.model import Array, Model, milestones
+from bplab.arrays import Array
 from bplab.show.plot.canvas import INK, SIGNED, Drawing, blank, name_ticks, picture
+from bplab.training import Model
 
 
 def outer_layers(model: Model, epoch: int) -> dict[str, Array]:
@@ -19,7 +20,7 @@ def outer_layers(model: Model, epoch: int) -> dict[str, Array]:
 
 def colours(model: Model) -> dict[str, Any]:
     """One scale for the whole run, centred on 0."""
-    layers = [W for epoch in milestones(model, 20) for W in outer_layers(model, epoch).values()]
+    layers = [W for epoch in model.milestones(20) for W in outer_layers(model, epoch).values()]
     limit = max(np.abs(W).max() for W in layers) or 1
     return {
         "cmap": SIGNED,
@@ -45,7 +46,7 @@ def add_scale(figure: Figure, image: Any) -> None:
 @picture
 def weight_film(model: Model) -> Drawing:
     """The first and the last matrix at about twenty epochs."""
-    epochs, scale, columns = milestones(model, 20), colours(model), 7
+    epochs, scale, columns = model.milestones(20), colours(model), 7
     rows = -(-len(epochs) // columns)
     figure = blank(0.35 + 1.0 * rows)
     ax = figure.add_axes((0.06, 0.01, 0.84, 0.98 - 0.3 / figure.get_figheight()))
@@ -71,7 +72,7 @@ def weight_film(model: Model) -> Drawing:
 def weights(model: Model, epoch: int) -> Drawing:
     """The first and the last matrix at one epoch, with names and numbers."""
     scale, names = colours(model), [model.encoder.names, model.classes]
-    tallest = min(max(map(len, names)), 16)
+    tallest = min(max(len(model.encoder.names), len(model.classes)), 16)
     figure = blank(height := 1.3 + 0.17 * tallest)
     for (name, W), rows, left in zip(outer_layers(model, epoch).items(), names, (0.17, 0.62)):
         ax = figure.add_axes((left, 0.4 / height, 0.28, 1 - 0.7 / height))

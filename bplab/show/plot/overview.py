@@ -1,10 +1,10 @@
 """One run at a glance, for the playground."""
 
-from bplab.model import Model
 from bplab.show.plot.canvas import Drawing, blank, class_legend, picture, short
 from bplab.show.plot.heatmaps import colours, draw_weights, outer_layers
 from bplab.show.plot.results import draw_regions
 from bplab.show.plot.training import draw_curve
+from bplab.training import Model
 
 
 @picture

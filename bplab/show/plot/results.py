@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
+from bplab.arrays import Array
 from bplab.experiments import scores
-from bplab.model import Array, Model
 from bplab.show.plot.canvas import (
     INK,
     Drawing,
@@ -20,6 +20,7 @@ from bplab.show.plot.canvas import (
     short,
     telling_inputs,
 )
+from bplab.training import Model
 
 
 def draw_regions(ax: Axes, model: Model, rows: Array, codes: Array, grain: int) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from bplab.model import Array, Model
+from bplab.arrays import Array
 from bplab.show.plot.canvas import (
     BLUE,
     FLOOR,
@@ -15,6 +15,7 @@ from bplab.show.plot.canvas import (
     panels,
     picture,
 )
+from bplab.training import Model
 
 
 def draw_curve(ax: Axes, model: Model, column: str) -> None:

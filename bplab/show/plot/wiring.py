@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from bplab.arrays import Array, Params, layer_sizes
 from bplab.gradients.chain import Chain, written
-from bplab.model import Array, Params, layer_sizes
 from bplab.show.plot.canvas import (
     BLUE,
     FLOOR,
