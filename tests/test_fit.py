@@ -1,5 +1,6 @@
 """Training one network."""
 
+import pickle
 import shutil
 import subprocess
 import sys
@@ -11,12 +12,14 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_iris
 from sklearn.metrics import log_loss
+from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import helpers
 from bplab import read_table
 from bplab.arrays import flatten
 from bplab.experiments import referee
+from bplab.training import trail
 from helpers import Config, fit
 
 X, y = load_iris(return_X_y=True)
@@ -70,6 +73,68 @@ def test_momentum_l2_and_a_short_last_batch_follow_the_update_rule():
             velocity[name] = 0.8 * velocity[name] - 0.3 * (grads[name] + 0.1 * p * ("W" in name))
         params = {name: p + velocity[name] for name, p in params.items()}
     assert flatten(model.params) == pytest.approx(flatten(params), abs=1e-14)
+
+
+def test_adam_with_a_decaying_rate_follows_scikit_learns():
+    config = Config(optimizer="adam", lr=0.02, lr_decay=0.5, l2=0.01, batch_size=150, epochs=30)
+    model = fit(X, y, config)
+    params = model.params_at(0)
+    theirs = AdamOptimizer([*params.values()])
+    for t in range(30):
+        grads = helpers.backward(params, model.run(model.training[0], params)[1], model.training[1])
+        theirs.learning_rate_init = 0.02 / (1 + 0.5 * t)
+        theirs.epsilon = 1e-8 * np.sqrt(1 - 0.999 ** (t + 1))  # it adds ε before the correction
+        penalised = [grads[name] + 0.01 * p * ("W" in name) for name, p in params.items()]
+        theirs.update_params([*params.values()], penalised)
+    assert flatten(model.params) == pytest.approx(flatten(params), abs=1e-12)
+
+
+def test_every_epoch_has_an_order_of_its_own():
+    seen = []
+
+    def spy(params, cache, Y):
+        seen.append(tuple(cache["a0"][:, 0]))
+        return helpers.backward(params, cache, Y)
+
+    fit(np.arange(40)[:, None], y[30:70], Config(scaling="none", batch_size=40), backward=spy)
+    assert len(set(seen[-1000:])) == 1000
+    assert {tuple(sorted(order)) for order in seen} == {tuple(range(40))}
+
+
+def test_the_same_seed_learns_the_weights_that_the_first_release_learnt():
+    model = fit(X, y, Config(hidden=(5, 4), activation="tanh", momentum=0.9, l2=0.01, epochs=200))
+    assert model.params["W3"][0].tolist() == pytest.approx(
+        [-0.436357520557, -0.956766134064, 1.393137234493], abs=1e-9
+    )
+
+
+@pytest.mark.parametrize("patience", [None, 500])
+def test_training_stops_at_the_first_epoch_that_meets_the_target(patience):
+    whole = fit(X, y, Config(patience=patience)).history["loss"]
+    first = (whole <= 0.3).idxmax()
+    model = fit(X, y, Config(patience=patience, target_loss=0.3))
+    assert model.epochs_run == model.kept_epoch == len(model.history) - 1 == first > 100
+    assert model.loss(model.training) == pytest.approx(whole[first])
+
+
+def test_history_shows_the_gradient_that_trained_it():
+    model = fit(X, y, BRIEF, backward=lambda params, cache, Y: {k: 0 * params[k] for k in params})
+    assert not model.history["gradient_size"].any()
+
+
+def test_a_trail_on_disk_and_a_pickled_model_give_every_epoch(monkeypatch):
+    expected = fit(X, y, BRIEF)
+    monkeypatch.setattr(trail, "IN_MEMORY", 2000)
+    on_disk = fit(X, y, BRIEF)
+    for model in (on_disk, pickle.loads(pickle.dumps(on_disk))):
+        assert model.history.equals(expected.history)
+        assert np.array_equal(flatten(model.params_at(7)), flatten(expected.params_at(7)))
+
+
+def test_a_table_too_large_to_code_is_refused():
+    table = pd.DataFrame({"town": np.resize([f"town {n}" for n in range(1900)], 200_000)})
+    with pytest.raises(ValueError, match="limit"):
+        fit(table, np.arange(200_000) % 2)
 
 
 def test_history_describes_the_weights_of_each_epoch():
@@ -205,6 +270,7 @@ def test_bad_input_names_its_cause(arguments, message):
         {"lr": -0.1}, {"lr": np.nan}, {"lr": "0.1"}, {"momentum": 1}, {"l2": -1}, {"hidden": 8},
         {"hidden": (8, 0)}, {"batch_size": 0}, {"epochs": 1.5}, {"patience": 0}, {"seed": -1},
         {"activation": "ReLU"}, {"loss": "mse"}, {"init": None}, {"scaling": "standard"},
+        {"optimizer": "Adam"}, {"lr_decay": -1}, {"target_loss": "0.1"},
     ],
 )  # fmt: skip
 def test_a_bad_setting_is_named(setting):

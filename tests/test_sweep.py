@@ -44,6 +44,9 @@ def test_any_run_retrained_alone_is_the_same_network(seed):
         momentum=rng.choice([0, 0.5]),
         l2=rng.choice([0, 0.01]),
         seed=seed,
+        optimizer=["sgd", "adam"][seed % 5 == 0],
+        lr_decay=rng.choice([0, 0.3]),
+        target_loss=[None, 0.62, 0.2][seed // 4],
     )
     runs = sweep(table, labels, config, folds=3, repeats=2, history=True, patience=[None, 2])
     for run in runs.itertuples():
@@ -53,6 +56,7 @@ def test_any_run_retrained_alone_is_the_same_network(seed):
         targets = one_hot(labels[run.test_rows], model.classes)
         assert run.loss_curve == pytest.approx(model.history["loss"].to_numpy(), abs=1e-9)
         assert abs(run.test_loss - mean_loss(model.run(model.encoder(test))[1], targets)) < 1e-9
+        assert run.epochs_run == model.epochs_run
         assert np.array_equal(run.predictions, model.predict(test))
         assert run.accuracy == np.mean(run.predictions == labels[run.test_rows])
 

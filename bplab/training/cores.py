@@ -43,9 +43,13 @@ def run_all(math: Math, jobs: list[Job], tick: Tick) -> list[list[Run]]:
         workers(), "loky", return_as="generator_unordered", batch_size=1, max_nbytes=None
     )
     finished = {}
-    for n, runs in pool(joblib.delayed(work)(n, job, packed) for n, job in longest_first):
-        finished[n] = runs
-        tick(jobs[n].epochs)
+    results = pool(joblib.delayed(work)(n, job, packed) for n, job in longest_first)
+    try:
+        for n, runs in results:
+            finished[n] = runs
+            tick(jobs[n].epochs)
+    except KeyboardInterrupt as interrupt:
+        results.throw(interrupt)  # joblib has not seen one that came between two results
     return [finished[n] for n in range(len(jobs))]
 
 
