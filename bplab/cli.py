@@ -3,23 +3,25 @@
 import argparse
 import io
 import shutil
+import signal
 import sys
 from pathlib import Path
-from textwrap import indent
 
-from bplab.notebooks.files import NOTEBOOK, find, read
-from bplab.notebooks.run import Options, execute
+from bplab.errors import WorkbookError
+from bplab.language import tr, trn
+from bplab.notebooks.files import NOTEBOOK, read
+from bplab.notebooks.handed_in import find, folders
+from bplab.notebooks.run import Options
 from bplab.notebooks.verify import verify
-from bplab.report import ReportError
-from bplab.report.render import WRITERS, render
-from bplab.report.store import save
+from bplab.report.export import export
+from bplab.report.render import WRITERS
 
 WORKBOOK = (NOTEBOOK, "helpers.py", "iris.csv", "requirements.txt")
 
 VERIFY = """Rerun each handed-in notebook in a temporary copy of its folder, and compare its stored
-text outputs with the fresh ones. Pictures, warnings and cells tagged nbval-ignore-output are not
-compared. Outputs that were cleared or never made do not pass. The exit status is 0 only if every
-folder reproduces. This runs the students' code with your rights: the copy is not a sandbox."""
+text outputs with the fresh ones. What varies from run to run, such as a timing, does not fail.
+Outputs that were cleared or never made do. The exit status is 0 only if every folder reproduces.
+This runs the students' code with your rights: the copy is not a sandbox."""
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -27,19 +29,23 @@ def main(arguments: list[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):  # a console may be unable to print Chinese
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
     given = _parser().parse_args(arguments)
+    # Being told to end is treated as Ctrl+C, so that the kernel and its workers end too.
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return given.command(given)
-    except (ReportError, OSError) as error:
+    except (WorkbookError, OSError) as error:
         print(f"bplab: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _new(given: argparse.Namespace) -> int:
     folder: Path = given.folder
     if taken := [name for name in WORKBOOK if (folder / name).exists()]:
-        raise ReportError(f"{folder} already has {', '.join(taken)}. Choose another folder.")
+        raise WorkbookError(f"{folder} already has {', '.join(taken)}. Choose another folder.")
     package = Path(__file__).parent
     # A wheel carries the workbook inside the package. A checkout has it beside the package.
     source = package / "workbook" if (package / "workbook").is_dir() else package.parent
@@ -52,29 +58,26 @@ def _new(given: argparse.Namespace) -> int:
 
 def _report(given: argparse.Namespace) -> int:
     path = find(given.notebook)
-    out = given.out or path.parent / "exports"
-    options = Options(given.data, given.label, given.full)
-    if options.data and not options.data.is_file():
-        raise ReportError(f"There is no data file {options.data}.")
-    if out.is_file():
-        raise ReportError(f"--out takes a folder, and {out} is a file.")
+    if given.data and not given.data.is_file():
+        raise WorkbookError(tr("There is no data file {file}.", file=given.data))
+    if given.out and given.out.is_file():
+        raise WorkbookError(tr("--out takes a folder, and {file} is a file.", file=given.out))
     notebook = read(path)
-    print(f"Running {path.name} ...")
-    executed = execute(notebook, path.parent, options.assignments())
-    print(*save(render(executed, path, given.to, options), out), sep="\n")
+    print(tr("Running {notebook} ...", notebook=path))
+    options = Options(given.data, given.label, given.full)
+    _, saved = export(notebook, path, given.to, options, given.out)
+    print(*saved.lines(), sep="\n")
     return 0
 
 
 def _verify(given: argparse.Namespace) -> int:
-    passed = 0
-    for folder in given.folders:
-        try:
-            print(f"PASS {folder}: {verify(folder, given.timeout)}")
-            passed += 1
-        except (ReportError, OSError, RuntimeError) as error:
-            print(f"FAIL {folder}:", indent(str(error), "    "), sep="\n")
-    print(f"{passed} of {len(given.folders)} reproduce.")
-    return int(passed < len(given.folders))
+    verdicts = []
+    for folder in folders(given.folders):
+        verdicts.append(verify(folder, given.timeout))
+        print(verdicts[-1])
+    passed, total = sum(verdict.reproduces for verdict in verdicts), len(verdicts)
+    print(trn("{n} of {total} reproduces.", "{n} of {total} reproduce.", passed, total=total))
+    return 0 if passed == total else 1
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -98,6 +101,6 @@ def _parser() -> argparse.ArgumentParser:
     check = commands.add_parser("verify", help="check handed-in folders", description=VERIFY)
     check.set_defaults(command=_verify)
     add = check.add_argument
-    add("folders", nargs="+", type=Path, metavar="FOLDER", help="a folder, or a notebook in one")
-    add("--timeout", type=int, default=600, metavar="SECONDS", help="for each folder; default: 600")
+    add("folders", nargs="+", type=Path, metavar="FOLDER", help="one, or a parent of many")
+    add("--timeout", type=int, default=600, metavar="SECONDS", help="for each run; default: 600")
     return parser

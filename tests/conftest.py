@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from textwrap import dedent
 from urllib.parse import quote
 
@@ -15,6 +16,10 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
+
+from bplab.notebooks import work
+
+EXTENSION = Path(__file__).parent.parent / "bplab/report/templates/server.json"
 
 LAB_OPTIONS = [
     "--no-browser",
@@ -31,9 +36,12 @@ LAB_OPTIONS = [
 
 @pytest.fixture(scope="session")
 def write_notebook():
-    """Write a notebook from text in which each cell starts with `%% code|markdown [tags]`."""
+    """Write a notebook from text in which each cell starts with `%% code|markdown [tags]`.
 
-    def write(path, text):
+    With `lesson=True` the cells are stamped as the workbook's own.
+    """
+
+    def write(path, text, lesson=False):
         kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
         notebook = nbformat.v4.new_notebook(metadata={"kernelspec": kernel})
         for cell in ("\n" + dedent(text)).split("\n%% ")[1:]:
@@ -41,6 +49,8 @@ def write_notebook():
             kind, *tags = first_line.split()
             new_cell = getattr(nbformat.v4, f"new_{kind}_cell")
             notebook.cells.append(new_cell(source.strip(), metadata={"tags": tags}))
+        if lesson:
+            work.stamp(notebook)
         path.parent.mkdir(parents=True, exist_ok=True)
         nbformat.write(notebook, path)
         return notebook
@@ -87,7 +97,8 @@ def jupyterlab(browser, tmp_path_factory):
     """
 
     def open_notebook(path):
-        server = stack.enter_context(_serve(path.parent, tmp_path_factory.mktemp("jupyter")))
+        home = tmp_path_factory.mktemp("jupyter")
+        server = stack.enter_context(_serve(path.parent, home))
         page = stack.enter_context(browser.new_context()).new_page()
         page.set_default_timeout(90_000)
         page.goto(f"{server['url']}lab/tree/{quote(path.name)}?token={server['token']}")
@@ -108,6 +119,7 @@ def _serve(folder, home):
     settings = home / "lab/user-settings/@jupyterlab/apputils-extension"
     settings.mkdir(parents=True)  # the offer of news would cover a corner of the page
     (settings / "notification.jupyterlab-settings").write_bytes(b'{"fetchNews": "false"}')
+    shutil.copyfile(EXTENSION, home / "jupyter_server_config.json")  # as installing does
     command = [sys.executable, "-m", "jupyterlab", *LAB_OPTIONS]
     with (home / "log").open("wb") as log:
         server = subprocess.Popen(

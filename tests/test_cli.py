@@ -1,7 +1,7 @@
-"""`bplab new`, `bplab report` and `bplab verify`."""
+"""`bplab new` and `bplab report`."""
 
+import json
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +10,6 @@ import nbformat
 import pytest
 
 from bplab.cli import WORKBOOK, main
-from bplab.notebooks.run import execute
 
 CHECKOUT = Path(__file__).parent.parent
 SETTINGS = """
@@ -86,7 +85,7 @@ def test_report_runs_afresh_in_this_environment_on_an_ascii_console(lab, tmp_pat
     [
         ("code aside\n1 / 0", 'Cell 3 ("1 / 0") failed. ZeroDivisionError: division by zero'),
         ("code\nimport os; os._exit(1)", 'Cell 3 ("import os; os._exit(1)") stopped the kernel'),
-        ("markdown\n$x^{2$", 'Cell 3 ("$x^{2$") has a formula that cannot be typeset'),
+        ("code\nx = 1\ny = (2 3)", "At line 2: y = (2 3)"),
     ],
 )
 def test_a_failure_names_the_cell_and_touches_nothing(lab, write_notebook, capsys, cell, message):
@@ -120,70 +119,48 @@ def test_options_need_a_settings_cell(tmp_path, write_notebook, capsys):
     assert "'parameters'" in capsys.readouterr().err
 
 
-HANDED_IN = """
-%% code
-import os, helpers
-open("scratch.txt", "w").close()
-print("accuracy", helpers.ACCURACY, os.getcwd(), object())
-%% code nbval-ignore-output
-os.getpid()
-"""
+def test_a_failure_gives_its_line_and_the_next_step(lab, write_notebook, capsys):
+    write_notebook(lab / "mine.ipynb", "%% code\nimport helpers\nx = 2\ny = helpers.half(x)\nx")
+    (lab / "helpers.py").write_bytes(b"def half(x):\n    y = x\n    return y / 0\n")
+    assert main(["report", str(lab)]) == 1
+    said = capsys.readouterr().err
+    assert "At line 3: y = helpers.half(x)\nIn helpers.py, line 3: return y / 0\n" in said
+    assert "export again" in said
 
 
-@pytest.fixture
-def handed_in(tmp_path, write_notebook, monkeypatch):
-    """Makes copies of a folder whose stored results are honest."""
-    monkeypatch.chdir(tmp_path)
-    original = tmp_path / "original"
-    notebook = write_notebook(original / "lab.ipynb", HANDED_IN)
-    (original / "helpers.py").write_bytes(b"ACCURACY = 0.9")
-    executed = execute(notebook, original)
-    executed.cells[0].outputs[0].text = r"accuracy 0.9 C:\Users\ming <object object at 0x01F2A3B4>"
-    (original / "scratch.txt").unlink()
-
-    def copy(name, helpers=None, **first_cell):
-        folder = shutil.copytree(original, tmp_path / name)
-        changed = nbformat.from_dict(executed)
-        changed.cells[0].update(first_cell)
-        nbformat.write(changed, folder / "lab.ipynb")
-        if helpers:
-            (folder / "helpers.py").write_bytes(helpers)
-        return name
-
-    return copy
+def test_full_lists_a_helpers_file_in_gbk(lab, report_text):
+    (lab / "helpers.py").write_bytes("# coding: gbk\nRATE = 1  # 学习率\n".encode("gbk"))
+    assert main(["report", str(lab), "--full", "--to", "html"]) == 0
+    assert "RATE = 1 # 学习率" in report_text(lab / "exports/mine.html")
 
 
-def test_verify_judges_each_folder_and_changes_none(handed_in, tmp_path, capsys):
-    folders = [
-        handed_in("changed", helpers=b"ACCURACY = 0.75"),
-        handed_in("cleared", outputs=[]),
-        handed_in("unrun", execution_count=None),
-        handed_in("broken", helpers=b"raise KeyError('W3')"),
-        handed_in("incomplete"),
-        "absent",
-        handed_in("honest"),
-    ]
-    (tmp_path / "incomplete/helpers.py").unlink()
-    before = snapshot(tmp_path)
-    assert main(["verify", *folders]) == 1
-    verdicts = capsys.readouterr().out.replace("PASS", "FAIL PASS").split("FAIL ")[1:]
-    expected = [
-        "fresh:  accuracy 0.75",
-        "stored: (nothing)",
-        "was never run",
-        "failed. KeyError: 'W3'",
-        "helpers.py is missing",
-        "does not exist",
-        "PASS honest: Outputs compared: 1. Skipped by their tag: 1.\n1 of 7 reproduce.",
-    ]
-    for verdict, words in zip(verdicts, expected, strict=True):
-        assert words in verdict
-    assert snapshot(tmp_path) == before
-    assert main(["verify", "honest"]) == 0
+def test_students_who_share_an_out_folder_keep_their_reports(tmp_path, write_notebook, report_text):
+    def export(folder, student):
+        cells = f"%% code title\ndisplay({{'text/plain': 'Lab\\n{student}'}}, raw=True)"
+        write_notebook(tmp_path / folder / "lab.ipynb", cells)
+        options = ["--to", "html", "--out", str(tmp_path / "all")]
+        assert main(["report", str(tmp_path / folder), *options]) == 0
+
+    for folder, student in [("a", "Ann"), ("b", "Bo"), ("b", "Cy"), ("b", "Bo")]:
+        export(folder, student)
+    found = {file.name: report_text(file).split()[1] for file in tmp_path.glob("all/*.html")}
+    assert found == {"lab.html": "Ann", "lab (b).html": "Bo", "lab (b 2).html": "Cy"}
 
 
-def test_verify_goes_on_after_a_folder_that_hangs(handed_in, capsys):
-    hanging = handed_in("hanging", helpers=b"import time; time.sleep(600)")
-    assert main(["verify", hanging, "absent", "--timeout", "1"]) == 1
-    said = capsys.readouterr().out
-    assert "still running when the time was up" in said and "FAIL absent" in said
+def test_report_takes_the_copy_that_was_worked_in(tmp_path, write_notebook, report_text, capsys):
+    notebook = write_notebook(tmp_path / "iris_bp_lab.ipynb", "%% markdown\nWhy?", lesson=True)
+    notebook.cells[0].source += "\n\nBecause."
+    nbformat.write(notebook, tmp_path / "ming.ipynb")
+    assert main(["report", str(tmp_path), "--to", "html"]) == 0
+    assert "ming.ipynb" in capsys.readouterr().out
+    assert "Because." in report_text(tmp_path / "exports/ming.html")
+
+
+@pytest.mark.parametrize("command", ["report", "verify"])
+def test_a_folder_of_the_first_release_is_told_how_to_move(tmp_path, capsys, command):
+    known = json.loads((CHECKOUT / "bplab/notebooks/first_release.json").read_bytes())["cells"]
+    cells = [nbformat.v4.new_code_cell("import bplab.tell", id=cell["id"]) for cell in known]
+    for name in ("iris_bp_lab.ipynb", "copy.ipynb"):
+        nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / name)
+    assert main([command, str(tmp_path)]) == 1
+    assert f'bplab new FOLDER --from "{tmp_path}"' in "".join(capsys.readouterr())

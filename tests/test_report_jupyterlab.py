@@ -68,7 +68,39 @@ def test_buttons_and_menu_export_what_is_on_screen(
         name, text = download(menu_entry(f"Report_{suffix}"))
         assert name == f"张三 lab.{suffix}" and f"rate 2{rate} depth 22" in text
 
-    type_without_saving(".jp-Notebook", "RATE = 1 / 0")
-    with page.context.expect_page() as tab:
-        page.get_by_role("button", name="Export PDF report").click()
-    assert 'Cell 1 ("RATE = 1 / 0") failed. ZeroDivisionError' in tab.value.inner_text("body")
+    def page_from(label):
+        with page.context.expect_page() as tab:
+            page.get_by_role("button", name=f"Export {label} report").click()
+        return tab.value
+
+    (edited := path.parent / "exports/张三 lab.docx").write_bytes(b"edited")
+    type_without_saving(
+        ".jp-Notebook", "RATE = 3; display({'text/markdown': '![](gone.png)'}, raw=1)"
+    )
+    downloads = []
+    page.context.on("page", lambda tab: tab.on("download", lambda file: downloads.append(file)))
+    tab = page_from("Word")
+    said = tab.inner_text("body")
+    assert "张三 lab.docx has been edited" in said and "gone.png is left out" in said
+    file = downloads[0] if downloads else tab.wait_for_event("download")
+    file.save_as(saved := tmp_path / file.suggested_filename)
+    assert saved.name == "张三 lab (2).docx" and "rate 3 depth 22" in report_text(saved)
+    assert edited.read_bytes() == b"edited"
+
+    type_without_saving(".jp-Notebook", "RATE = 1\nRATE = '<b>' / 0")
+    said = page_from("PDF").inner_text("body")
+    assert 'Cell 1 ("RATE = 1") failed. TypeError' in said and "500" not in said
+    assert "At line 2: RATE = '<b>' / 0" in said and "export again" in said
+
+
+def test_a_server_without_the_exporters_gets_a_hint(tmp_path, write_notebook, jupyterlab):
+    path = tmp_path / "lab.ipynb"
+    write_notebook(path, NOTEBOOK)
+    path.with_name("helpers.py").write_text("DEPTH = 1", encoding="utf-8")
+    page = jupyterlab(path)
+    # What the server of another environment answers: nbconvert's own formats only.
+    formats = {"html": {"output_mimetype": "text/html"}}
+    page.route("**/api/nbconvert", lambda route: route.fulfill(json=formats))
+    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+    page.get_by_text("This editor cannot export the report").wait_for(state="visible")
+    assert page.get_by_role("button", name="Export PDF report").count() == 0

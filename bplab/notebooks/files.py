@@ -1,4 +1,4 @@
-"""Find and read a notebook, and look into its cells."""
+"""Read a notebook, and look into its cells."""
 
 import re
 from pathlib import Path
@@ -6,26 +6,13 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from bplab.report import ReportError
+from bplab.errors import WorkbookError
+from bplab.language import tr
 from bplab.show.display import WIDGET
 
 NOTEBOOK = "iris_bp_lab.ipynb"
 # Colour codes, the part of a line that a progress bar writes over, and control characters.
 TERMINAL = re.compile(r"\x1b\[[\d;?]*[A-Za-z]|^.*\r(?=.)|[\x00-\x08\x0b-\x1f]", re.MULTILINE)
-
-
-def find(path: Path) -> Path:
-    """The notebook at `path`, or the one in that folder, which a student may have renamed."""
-    if path.is_file():
-        return path
-    if not path.is_dir():
-        raise ReportError(f"{path} does not exist.")
-    found = sorted(path.glob(NOTEBOOK)) or sorted(path.glob("*.ipynb"))
-    if not found:
-        raise ReportError(f"There is no notebook in {path.resolve()}.")
-    if len(found) > 1:
-        raise ReportError(f"Name one of these notebooks: {', '.join(map(str, found))}.")
-    return found[0]
 
 
 def read(path: Path) -> NotebookNode:
@@ -34,7 +21,8 @@ def read(path: Path) -> NotebookNode:
         notebook = nbformat.reads(text.decode("utf-8-sig"), 4, capture_validation_error={})
         nbformat.validate(notebook, relax_add_props=True)
     except Exception as error:  # nbformat raises whatever a malformed file trips over
-        raise ReportError(f"{path.name} is not a notebook, or is damaged.") from error
+        message = tr("{name} is not a notebook, or is damaged.", name=path.name)
+        raise WorkbookError(message, "damaged") from error
     return notebook
 
 
@@ -45,7 +33,7 @@ def tags(cell: NotebookNode) -> set[str]:
 def cell_name(index: int, cell: NotebookNode) -> str:
     """A cell's place, counting all cells from 1 as JupyterLab does, and its first words."""
     first_line = cell.source.strip().partition("\n")[0]
-    return f'Cell {index + 1} ("{first_line[:50]}")'
+    return tr('Cell {number} ("{words}")', number=index + 1, words=first_line[:50])
 
 
 def outputs(cell: NotebookNode) -> list[NotebookNode]:

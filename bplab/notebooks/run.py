@@ -1,24 +1,29 @@
 """Run a notebook afresh, in this environment's kernel."""
 
 import copy
-import subprocess
+import re
 import time
-import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from jupyter_client import AsyncKernelManager
-from jupyter_client.kernelspec import KernelSpecManager
-from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell
 
-from bplab.notebooks.files import cell_name, tags
-from bplab.report import ReportError
+from bplab.errors import WorkbookError
+from bplab.language import tr
+from bplab.notebooks.files import TERMINAL, cell_name, tags
+from bplab.notebooks.kernel import Kernel
 
-# On Windows pyzmq says that it started a helper thread, which is nothing a student can act on.
-warnings.filterwarnings("ignore", "Proactor event loop", RuntimeWarning)
+AfterCell = Callable[[NotebookNode, Kernel], None]
+
+# A frame of IPython's traceback that lies in a cell or in helpers.py, down to its line of code.
+FRAME = re.compile(
+    r"^ *(?:Cell In ?\[\d+\], line |File <timed \w+>:|File .*\b(?P<file>helpers\.py):)"
+    r"(?P<number>\d+).*\n(?:(?: +\d+.*\n| +\(\.\.\.\).*\n)*-*> *\d+)? *(?P<code>.*)",
+    re.MULTILINE,
+)
 
 
 @dataclass(frozen=True)
@@ -41,46 +46,71 @@ class Options:
             self.label is not None and f"--label {self.label}",
             self.full and "--full",
         ]
-        return " ".join(option for option in given if option) or "none"
+        return " ".join(option for option in given if option) or tr("none")
 
 
 def execute(
-    notebook: NotebookNode, folder: Path, assignments: str = "", seconds: int | None = None
+    notebook: NotebookNode,
+    folder: Path,
+    assignments: str = "",
+    seconds: int | None = None,
+    after: AfterCell | None = None,
+    first: str = "",
 ) -> NotebookNode:
-    """Return a copy with fresh outputs. `assignments` runs right after the settings cell."""
+    """Return a copy with fresh outputs.
+
+    The code `first` runs before any cell, and `assignments` right after the settings cell.
+    `after(cell, kernel)` is called after each code cell, and may ask `kernel.evaluate("x + 1")`.
+    """
     notebook = copy.deepcopy(notebook)
     if assignments and not any("parameters" in tags(cell) for cell in notebook.cells):
-        raise ReportError("--data and --label need a settings cell with the tag 'parameters'.")
-    # With no folders to search, a user's own "python3" kernel cannot win over this one.
-    specs = KernelSpecManager(kernel_dirs=[])
-    client = NotebookClient(
-        notebook,
-        AsyncKernelManager(kernel_name="python3", kernel_spec_manager=specs),
-        store_widget_state=False,
-        shutdown_kernel="immediate",
-    )
-    if seconds is not None:
-        deadline = time.monotonic() + seconds
-        client.timeout_func = lambda _: max(1, round(deadline - time.monotonic()))
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with client.setup_kernel(cwd=str(folder), cleanup_kc=True, **quiet):
+        message = tr("--data and --label need a settings cell with the tag 'parameters'.")
+        raise WorkbookError(message)
+    kernel = Kernel(notebook)
+    with kernel.started(folder):
+        if first:
+            kernel.run_apart(first)
+        if seconds is not None:
+            deadline = time.monotonic() + seconds
+            kernel.client.timeout_func = lambda _: max(1, round(deadline - time.monotonic()))
         for index, cell in enumerate(notebook.cells):
-            if cell.cell_type == "code":
-                cell.outputs = []  # so that a cell which is skipped keeps no old result
-                _run_cell(client, index, cell)
-            if assignments and "parameters" in tags(cell):
-                client.execute_cell(new_code_cell(assignments), index, store_history=False)
-                notebook.cells[index] = cell  # nbclient has put the assignments in its place
+            if cell.cell_type != "code":
+                continue
+            cell.outputs = []  # so that a cell which is skipped keeps no old result
+            with _explained(cell_name(index, cell)):
+                kernel.run_cell(index)
+                if assignments and "parameters" in tags(cell):
+                    kernel.run(assignments)
+                if after is not None:
+                    after(cell, kernel)
     return notebook
 
 
-def _run_cell(client: NotebookClient, index: int, cell: NotebookNode) -> None:
-    name = cell_name(index, cell)
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
     try:
-        client.execute_cell(cell, index)
+        yield
     except CellExecutionError as error:
-        raise ReportError(f"{name} failed. {error.ename}: {error.evalue}") from error
+        failure = tr("{cell} failed. {kind}: {why}", cell=name, kind=error.ename, why=error.evalue)
+        lines = [failure, *_failing_lines(error.traceback)]
+        raise WorkbookError("\n".join(lines), "cell_failed") from error
     except CellTimeoutError as error:
-        raise ReportError(f"{name} was still running when the time was up.") from error
+        message = tr("{cell} was still running when the time was up.", cell=name)
+        raise WorkbookError(message, "timeout") from error
     except DeadKernelError as error:
-        raise ReportError(f"{name} stopped the kernel.") from error
+        raise WorkbookError(tr("{cell} stopped the kernel.", cell=name), "kernel_died") from error
+
+
+def _failing_lines(traceback: str) -> list[str]:
+    """The cell's own line, and the last line of the student's that it led to."""
+    last_error = TERMINAL.sub("", traceback).rpartition("Traceback (most recent call last)")[2]
+    frames = [frame.groupdict() for frame in FRAME.finditer(last_error)]
+    lines = []
+    for frame in frames[:1] + frames[1:][-1:]:
+        if frame["file"]:
+            lines.append(tr("In {file}, line {number}: {code}", **frame))
+        elif lines:
+            lines.append(tr("It led to: {code}", **frame))
+        else:
+            lines.append(tr("At line {number}: {code}", **frame))
+    return lines

@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 from nbformat import NotebookNode
 
+from bplab.notebooks import work
 from bplab.notebooks.files import outputs, tags
 from bplab.report import markup, tables
 from bplab.report.pandoc import Node, attributes, code, node, paragraph, words
@@ -11,15 +12,20 @@ from bplab.report.pandoc import Node, attributes, code, node, paragraph, words
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/svg+xml")
 
 
+def is_own(cell: NotebookNode) -> bool:
+    """Whether it is the student's work. Their settings are not: the report sums those up."""
+    return work.is_students(cell) and "parameters" not in tags(cell)
+
+
 def is_reported(cell: NotebookNode, full: bool) -> bool:
     left_out = {"solution", "screen-only"} if full else {"solution", "screen-only", "aside"}
-    return not tags(cell) & left_out
+    return not _hiding_tags(cell) & left_out
 
 
 def source_blocks(cell: NotebookNode, full: bool) -> list[Node]:
     if cell.cell_type == "markdown":
         return [markup.markdown(cell.source)]
-    hidden = tags(cell) & {"hide-code", "title", "summary"} and not full
+    hidden = _hiding_tags(cell) & {"hide-code", "title", "summary"} and not full
     if hidden or not cell.source.strip():
         return []
     return [code(cell.source, "python" if cell.cell_type == "code" else "text")]
@@ -36,6 +42,11 @@ def attachments(cell: NotebookNode) -> dict[str, str]:
         for name, bundle in cell.get("attachments", {}).items()
         for kind, data in bundle.items()
     }
+
+
+def _hiding_tags(cell: NotebookNode) -> set[str]:
+    """Only the student can leave their work out."""
+    return work.own_tags(cell) if is_own(cell) else tags(cell)
 
 
 def _blocks(output: NotebookNode) -> list[Node]:

@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import dataclass, field
+from importlib.util import decode_source
 from itertools import groupby
 from pathlib import Path
 from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
+from bplab.language import tr
+from bplab.notebooks import work
 from bplab.notebooks.files import cell_name, outputs, tags
 from bplab.notebooks.run import Options
 from bplab.report import cells, markup, pandoc, pictures, tables
@@ -25,6 +28,7 @@ class Passage:
     origin: str
     blocks: list[Node]
     attachments: dict[str, str] = field(default_factory=dict)
+    is_own: bool = False
 
 
 @dataclass
@@ -41,7 +45,9 @@ class Document:
 
 def arrange(notebook: NotebookNode, path: Path, options: Options) -> Document:
     folder = path.parent
-    hide = path_hider(folder, *([options.data.parent] if options.data else []))
+    private = [folder, options.data.parent] if options.data else [folder]
+    hide, hide_in_code = path_hider(*private), path_hider(*private, code=True)
+    has_lesson = any(map(work.lesson_id, notebook.cells))  # or else all of it is the student's
     title: list[str] = []
     summary, body = [], []
     for index, cell in enumerate(notebook.cells):
@@ -49,6 +55,7 @@ def arrange(notebook: NotebookNode, path: Path, options: Options) -> Document:
             continue
         name = cell_name(index, cell)
         passage = Passage(name, cells.source_blocks(cell, options.full), cells.attachments(cell))
+        passage.is_own = has_lesson and cells.is_own(cell)
         if "title" in tags(cell):
             title += [line for shown in outputs(cell) for line in _lines(shown)]
         elif "summary" in tags(cell):
@@ -56,7 +63,7 @@ def arrange(notebook: NotebookNode, path: Path, options: Options) -> Document:
         else:
             passage.blocks += cells.output_blocks(cell)
         body.append(passage)
-    body.append(Passage("The closing lines", _closing(folder, options)))
+    body.append(Passage(tr("The closing lines"), _closing(folder, options)))
 
     passages = summary + body
     heading, *byline = [hide(line) for line in title] or [path.stem]
@@ -67,8 +74,12 @@ def arrange(notebook: NotebookNode, path: Path, options: Options) -> Document:
             if item["t"] == "Str":
                 item["c"] = hide(item["c"])
             elif item["t"] in ("Code", "CodeBlock"):
-                item["c"][1] = hide(item["c"][1])
+                (_, classes, _), text = item["c"]
+                item["c"][1] = hide(text) if "output" in classes else hide_in_code(text)
         passage.blocks = numbering.apply(passage, blocks)
+        if passage.is_own and passage.blocks:
+            label = node("Para", [node("Emph", words(tr("Written or edited by the student")))])
+            passage.blocks = [node("Div", [attributes("own"), [label, *passage.blocks]])]
     return document
 
 
@@ -78,11 +89,11 @@ def _lines(output: NotebookNode) -> list[str]:
 
 
 def _closing(folder: Path, options: Options) -> list[Node]:
-    blocks = [pandoc.paragraph(f"Command-line options: {options}.")]
+    blocks = [pandoc.paragraph(tr("Command-line options: {options}.", options=options))]
     helpers = folder / "helpers.py"
     if options.full and helpers.is_file():
-        listing = pandoc.code(helpers.read_text(encoding="utf-8-sig"), "python")
-        blocks += [pandoc.heading(1, "Appendix: helpers.py"), listing]
+        listing = pandoc.code(decode_source(helpers.read_bytes()), "python")
+        blocks += [pandoc.heading(1, tr("Appendix: helpers.py")), listing]
     return blocks
 
 
@@ -112,10 +123,9 @@ class _Numbering:
         try:
             source = passage.attachments.get(unquote(address), address)
             png, width, height = pictures.load(source, self.folder)
-        except (ValueError, OSError) as reason:
-            name = re.split(r"[\\/]", unquote(address))[-1][:60]
-            note = f"The picture {name} is left out: {getattr(reason, 'strerror', reason)}."
-            self.document.notes.append(f"{passage.origin}: {note}")
+        except pictures.LeftOut as reason:
+            note = reason.about(re.split(r"[\\/]", unquote(address))[-1][:60])
+            self.document.notes.append(tr("{cell}: {note}", cell=passage.origin, note=note))
             return [node("Emph", words(f"[{note}]"))]
         name = f"picture-{len(self.document.files) + 1}.png"
         self.document.files[name] = png
@@ -136,7 +146,7 @@ class _Numbering:
                 if not any(head + body):
                     return []
                 self.tables += 1
-                return tables.lay_out(head, body, f"Table {self.tables}", title)
+                return tables.lay_out(head, body, self.tables, title)
             case "Para" | "Plain", inlines if any(map(_stands_alone, inlines)):
                 blocks = []
                 for alone, group in groupby(inlines, _stands_alone):
@@ -149,7 +159,10 @@ class _Numbering:
         return None
 
     def _figure(self, picture: Node) -> Node:
-        _, legend, (name, _) = picture["c"]
+        (_, _, pairs), legend, (name, _) = picture["c"]
         self.document.figures.append(name)
-        legend = words(f"Figure {len(self.document.figures)}. ") + legend
+        label = tr("Figure {number}.", number=len(self.document.figures))
+        alt = plain_text(legend) or label
+        picture = node("Image", [attributes(**dict(pairs), alt=alt), words(alt), [name, ""]])
+        legend = words(f"{label} ") + legend
         return node("Figure", [attributes(), pandoc.caption(legend), [node("Plain", [picture])]])

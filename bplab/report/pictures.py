@@ -10,23 +10,45 @@ from urllib.parse import unquote, unquote_to_bytes
 import typst
 from PIL import Image, ImageOps
 
+from bplab.language import later, tr
 from bplab.report.fonts import fonts
 
 TEXT_WIDTH = 640  # CSS pixels: the 17 cm between the margins
 TALLEST = 800
 SHARPEST = 2400  # a photograph from a telephone is far larger than print needs
+LEFT_OUT = {
+    "format": later(
+        "The picture {name} is left out: it is not a PNG, JPEG, GIF, WebP, BMP or SVG."
+    ),
+    "remote": later(
+        "The picture {name} is left out: a report fetches nothing, so save it beside the notebook."
+    ),
+    "outside": later("The picture {name} is left out: it lies outside the notebook's folder."),
+    "missing": later("The picture {name} is left out: the file was not found."),
+    "unreadable": later("The picture {name} is left out: it could not be read."),
+}
+
+
+class LeftOut(Exception):
+    """A picture cannot be had. The argument is a key of LEFT_OUT."""
+
+    def about(self, name: str) -> str:
+        return tr(LEFT_OUT[self.args[0]], name=name)
 
 
 def load(address: str, folder: Path) -> tuple[bytes, int, int]:
-    """A picture as a PNG, with its size. Raises ValueError with the reason if it cannot be had."""
-    content = _content(address, folder)
+    """A picture as a PNG, with its size. Raises LeftOut if it cannot be had."""
+    try:
+        content = _content(address, folder)
+    except (OSError, ValueError) as error:
+        raise LeftOut("unreadable") from error
     try:
         if b"<svg" in content[:2000]:
             return _drawn(content)
         image = Image.open(io.BytesIO(content))
         image.load()
     except (OSError, typst.TypstError, Image.DecompressionBombError) as error:
-        raise ValueError("it is not a PNG, JPEG, GIF, WebP, BMP or SVG picture") from error
+        raise LeftOut("format") from error
     # Matplotlib's PNGs pass as they are. Others lose their metadata, which may say who and where.
     if image.format == "PNG" and set(image.info) <= {"dpi", "Software"}:
         return content, *image.size
@@ -51,12 +73,12 @@ def _content(address: str, folder: Path) -> bytes:
     name = unquote(address).replace("\\", "/")
     # Judged by its spelling alone: on Windows even resolving //host/share goes to the network.
     if re.match(r"\w{2,}://|//", name):
-        raise ValueError("a report fetches nothing, so save it beside the notebook")
+        raise LeftOut("remote")
     path = (folder / name).resolve()
     if not path.is_relative_to(folder.resolve()):
-        raise ValueError("it lies outside the notebook's folder")
+        raise LeftOut("outside")
     if not path.is_file():
-        raise ValueError("the file was not found")
+        raise LeftOut("missing")
     return path.read_bytes()
 
 

@@ -1,35 +1,35 @@
-"""Take folders out of text: they give away the login name and how the computer is laid out."""
+"""Take this computer's folders out of text: they give away the login name and its layout."""
 
 import re
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 SLASH = r"[\\/]+"  # repr() doubles a backslash
-WORD = r"""[^\\/\s:*?"'<>|{}$]+"""
-NAME = rf"{WORD}(?: {WORD}){{0,3}}"
-ANY_HOME = rf"(?:[A-Z]:{SLASH}Users|/home|/Users){SLASH}(?:{NAME}(?={SLASH})|{WORD})"
-# A path from elsewhere must end in a file name, so that "train /validation/ test" is left alone.
-ANY_FOLDER = (
-    rf"(?<![\w/\\:.…)\]])(?:[A-Z]:{SLASH}|~{SLASH}|/)(?:{NAME}{SLASH})+?"
-    rf"(?={NAME}\.[a-z])(?!{WORD}{SLASH})"
-)
+# Not part of a longer path or of a sum, though it may follow a Chinese character or a typed \n.
+STARTS = r"(?:(?<![A-Za-z0-9_.)\]])|(?<=\\[nt]))"
+QUOTED = r"""(?<=["'])"""
+ENDS = r"(?![A-Za-z0-9_-])"
 
 
-def path_hider(*folders: Path) -> Callable[[str], str]:
-    """A function that cuts paths down to "…/name.csv". It knows `folders` however they look."""
-    known = [
-        *folders,
-        Path.home(),
-        *map(Path, [sys.prefix, sys.base_prefix, tempfile.gettempdir()]),
-    ]
-    spellings = {str(form) for path in known for form in (path.absolute(), path.resolve())}
-    roots = "|".join(
-        SLASH.join(map(re.escape, re.split(SLASH, spelling)))
-        for spelling in sorted(spellings, key=len, reverse=True)
-        if Path(spelling).name
-    )
-    local = rf"(?<![A-Z0-9.])(?:{roots}|{ANY_HOME})(?![\w-])(?:{SLASH}{WORD}(?={SLASH}))*"
-    here, elsewhere = (re.compile(pattern, re.IGNORECASE) for pattern in (local, ANY_FOLDER))
-    return lambda text: elsewhere.sub("…/", here.sub("…", text))
+def path_hider(*folders: Path, code: bool = False, mark: str = "…") -> Callable[[str], str]:
+    """A function that cuts paths down to "…/name.csv", if they lie in a folder known to be ours.
+
+    Those are `folders`, the home, the environment and the folder for temporary files. In `code`,
+    one as short as /tmp counts only straight after a quote, since `x /tmp` is a division.
+    """
+    usual = [Path.home(), *map(Path, [sys.prefix, sys.base_prefix, tempfile.gettempdir()])]
+    known = {form for path in [*folders, *usual] for form in (path.absolute(), path.resolve())}
+    short = {path for path in known if len(path.parts) == 2 and not path.drive}
+    long = {path for path in known - short if path.name}
+    ours = f"(?:{STARTS}{_any_of(long)}|{QUOTED if code else STARTS}{_any_of(short)}){ENDS}"
+    below = rf"(?:{SLASH}[\w.+-]+(?={SLASH})(?!{ours}))*"
+    pattern = re.compile(ours + below, re.IGNORECASE)
+    return lambda text: pattern.sub(mark, text)
+
+
+def _any_of(folders: Iterable[Path]) -> str:
+    longest_first = sorted(map(str, folders), key=len, reverse=True)
+    spelt = (SLASH.join(map(re.escape, re.split(SLASH, folder))) for folder in longest_first)
+    return f"(?:{'|'.join(spelt) or '(?!)'})"

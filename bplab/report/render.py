@@ -21,6 +21,7 @@ class Report:
     formats: dict[str, bytes]
     figures: list[bytes]
     notes: list[str]
+    byline: tuple[str, ...] = ()
 
 
 def render(
@@ -37,4 +38,4 @@ def render(
         jobs = {to: pool.submit(WRITERS[to], document, Path(name)) for to in dict.fromkeys(formats)}
         written = {to: job.result() for to, job in jobs.items()}
     figures = [document.files[picture] for picture in document.figures]
-    return Report(path.stem, written, figures, document.notes)
+    return Report(path.stem, written, figures, document.notes, tuple(document.byline))

@@ -4,6 +4,7 @@ import re
 from typing import Any
 from unicodedata import east_asian_width
 
+from bplab.language import tr
 from bplab.report.pandoc import Node, attributes, caption, descendants, node, plain_text, words
 from bplab.report.pictures import TEXT_WIDTH
 
@@ -31,13 +32,14 @@ def unpack(table: Node) -> tuple[Rows, Rows, list[Node]]:
     return _grid(head, len(columns)), _grid(body, len(columns)), title
 
 
-def lay_out(head: Rows, body: Rows, label: str, title: list[Node]) -> list[Node]:
+def lay_out(head: Rows, body: Rows, number: int, title: list[Node]) -> list[Node]:
     """One table, or several that each start with the first column."""
     columns = list(zip(*head, *body))
     texts = [[plain_text(cell) for cell in column] for column in columns]
     pictured = [any(item["t"] == "Image" for item in descendants(list(c))) for c in columns]
-    most = [max(PICTURE * p, *map(_width, t)) + PADDING for p, t in zip(pictured, texts)]
-    least = [max(PICTURE * p, *map(_word_width, t)) + PADDING for p, t in zip(pictured, texts)]
+    floors = [PICTURE if has_picture else 0 for has_picture in pictured]
+    most = [max(floor, *map(_width, t)) + PADDING for floor, t in zip(floors, texts)]
+    least = [max(floor, *map(_word_width, t)) + PADDING for floor, t in zip(floors, texts)]
     numeric = [all(NUMBER.fullmatch(text) for text in column[len(head) :]) for column in texts]
 
     parts = [[0]]
@@ -51,7 +53,10 @@ def lay_out(head: Rows, body: Rows, label: str, title: list[Node]) -> list[Node]
         widths = _shares([least[c] for c in part], [most[c] for c in part])
         specs = [("AlignRight" if numeric[c] else "AlignLeft", w) for c, w in zip(part, widths)]
         top, rest = ([[row[c] for c in part] for row in rows] for rows in (head, body))
-        legend = words(f"{label}, continued.") if tables else words(f"{label}. ") + title
+        if tables:
+            legend = words(tr("Table {number}, continued.", number=number))
+        else:
+            legend = words(tr("Table {number}.", number=number) + " ") + title
         tables.append(_table(top, rest, legend, specs))
     return tables
 

@@ -9,24 +9,41 @@ from docx.enum.table import WD_TABLE_ALIGNMENT
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Cm, Inches, Pt
+from lxml.etree import strip_tags
 
+from bplab.language import tr
 from bplab.report import word_math
 from bplab.report.convert import convert
 from bplab.report.document import Document
-from bplab.report.pandoc import TEMPLATES, Node, attributes, descendants, node, paragraph, rewrite
+from bplab.report.pandoc import (
+    TEMPLATES,
+    Node,
+    attributes,
+    descendants,
+    node,
+    paragraph,
+    raw,
+    rewrite,
+)
 
 SHORT_TABLE = 15  # up to so many rows stay on one page
+OWN_BAR = (
+    f"<w:pBdr {nsdecls('w')}>"
+    '<w:left w:val="single" w:sz="12" w:space="6" w:color="B35900"/></w:pBdr>'
+)
 
 
 def write(document: Document, folder: Path) -> bytes:
     summary = [block for passage in document.summary for block in passage.blocks]
     blocks = [
-        *_front("Summary", summary),
-        *_front("Contents", _contents(document)),
+        *_front(tr("Summary"), summary),
+        *_front(tr("Contents"), _contents(document)),
         *(block for passage in document.body for block in passage.blocks),
     ]
+    blocks = rewrite(blocks, _fenced)
     written = convert(document, rewrite(blocks, word_math.prepare), "docx", folder)
     word = docx.Document(io.BytesIO(written))
+    _set_own_work(word)
     _set_styles(word)
     _set_page(word)
     _set_tables(word)
@@ -43,6 +60,15 @@ def _front(title: str, blocks: list[Node]) -> list[Node]:
 
 def _styled(style: str, block: Node) -> Node:
     return node("Div", [attributes(**{"custom-style": style}), [block]])
+
+
+def _fenced(item: Node) -> list[Node] | None:
+    """Put the student's cell in an element by which `_set_own_work` finds it."""
+    match item["t"], item.get("c"):
+        case "Div", [[_, ["own"], _], [label, *blocks]]:
+            inside = [_styled("Own Work", label), *blocks]
+            return [raw("openxml", "<own>"), *inside, raw("openxml", "</own>")]
+    return None
 
 
 def _contents(document: Document) -> list[Node]:
@@ -62,6 +88,13 @@ def _field(instruction: str) -> str:
 
 def _mark(kind: str) -> str:
     return f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>'
+
+
+def _set_own_work(word: Any) -> None:
+    for line in word.element.xpath("//own/w:p"):
+        look = line.get_or_add_pPr()
+        look.insert(len(look.xpath("w:pStyle | w:numPr")), parse_xml(OWN_BAR))
+    strip_tags(word.element, "own")
 
 
 def _set_styles(word: Any) -> None:

@@ -78,6 +78,11 @@
     <w:pPr><w:shd w:val="clear" w:color="auto" w:fill="F5F5F5"/><w:spacing w:before="80" w:after="80"/></w:pPr>
     <w:rPr><w:sz w:val="16"/></w:rPr>
   </w:style>
+  <w:style w:type="paragraph" w:styleId="OwnWork" w:customStyle="1">
+    <w:name w:val="Own Work"/><w:basedOn w:val="Normal"/><w:qFormat/>
+    <w:pPr><w:keepNext/><w:spacing w:before="120" w:after="0"/></w:pPr>
+    <w:rPr><w:color w:val="B35900"/><w:sz w:val="16"/></w:rPr>
+  </w:style>
   <w:style w:type="paragraph" w:styleId="Footer">
     <w:name w:val="footer"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:jc w:val="center"/></w:pPr>
