@@ -11,6 +11,7 @@ import pandas as pd
 
 from benchmarks.timing import ROOT, Row, seconds
 from bplab.tables import read_table
+from bplab.tables.limits import TooLarge
 
 REFUSAL_SECONDS = 5
 
@@ -79,8 +80,6 @@ def _csv(rows: int, columns: int, kind: str = "numbers", classes: int = 3, **opt
 def _refuse(path: Path) -> None:
     try:
         read_table(path)
-    except ValueError as error:
-        if "limit" in str(error):
-            return
-        raise
+    except TooLarge:
+        return
     raise AssertionError("An oversize table was read.")

@@ -149,10 +149,45 @@ def test_ways_of_saving(save, way):
 @pytest.mark.parametrize(
     ("word", "encoding"),
     [("山鸢尾", code) for code in ("gbk", "utf-8", "utf-16")]
-    + [("是", "gbk"), ("Lië Rälî-Reçmüsî", "utf-8"), ("café", "cp1252")],
+    + [("是", "gbk"), ("Adélie", "utf-8"), ("café", "cp1252"), ("20 °C", "cp1252")],
 )
 def test_encodings(save, word, encoding):
     assert read_table(save(TEXT.replace("setosa", word), encoding)).y[0] == word
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [("山鳶尾", "Big5"), ("アヤメ", "shift-jis"), ("Ирис", "cp1251"), ("Rälî", "utf-8-sig")],
+)
+def test_a_named_encoding_serves_the_second_file_too(save, word, encoding):
+    path = save(TEXT.replace("setosa", word), encoding)
+    table = read_table(path, encoding=encoding)
+    assert table.y[0] == read_like(path, table).y[0] == word
+    assert read_like(save(TEXT.replace("setosa", word)), table, "utf-8").y[0] == word
+
+
+@pytest.mark.parametrize(("name", "message"), [("big6", "no encoding"), ("ascii", "ENCODING")])
+def test_a_wrong_encoding_is_refused(save, name, message):
+    with pytest.raises(ValueError, match=message):
+        read_table(save(TEXT.replace("setosa", "山鸢尾")), encoding=name)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk"])
+@pytest.mark.parametrize("label", ["种类", "品种", "类别", "鸢尾花种类", "物种"])
+def test_chinese_iris(save, label, encoding):
+    names = ["花萼长度", "花萼宽度", "花瓣长度", "花瓣宽度", label]
+    classes = np.array(["山鸢尾", "杂色鸢尾", "维吉尼亚鸢尾"])[CODES]
+    table = read_table(save(IRIS.assign(species=classes).set_axis(names, axis=1), encoding))
+    assert_iris(table)
+    assert [*table.X, table.y.name] == names
+    assert table.y.tolist() == classes.tolist()
+
+
+def test_a_hidden_sheet_is_not_read(save):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(data=ROWS, old=ROWS + ROWS[1:])))
+    book["old"].sheet_state = "hidden"
+    book.save(data := io.BytesIO())
+    assert_iris(read_table(save(data.getvalue())))
 
 
 @pytest.mark.parametrize("seed", range(80))
@@ -195,20 +230,78 @@ def test_any_table_survives_any_way_of_saving(save, seed):
 def test_gaps_and_categories(save):
     text = "size,colour,class\n1.5,red,a\n-,None,b\n?,,a\n2.5,Red ,b\n3,red,NA\n#N/A,red,a\n"
     table = read_table(save(text))
-    expected = {"size": [1.5, None, None, 2.5, None], "colour": ["red", "None", None, "red", "red"]}
+    expected = {
+        "size": [1.5, None, None, 2.5, None],
+        "colour": ["red", "None", np.nan, "red", "red"],
+    }
     pd.testing.assert_frame_equal(table.X, pd.DataFrame(expected))
     assert "Left out 1 row with no label: line 6." in table.notes
 
 
 @pytest.mark.parametrize("spelling", ["Setosa ", "SETOSA", "setosa.", "ｓｅｔｏｓａ"])
 def test_spellings_of_a_class_are_merged_aloud(save, spelling):
-    table = read_table(save(TEXT.replace("setosa", spelling, 20)))
+    table = read_table(save(TEXT.replace("setosa", spelling, 8), "utf-8-sig"))
     assert table.y.tolist() == IRIS["species"].tolist()
     assert f"'{spelling.strip()}' as 'setosa'" in " ".join(table.notes)
 
 
-def test_case_counts_in_short_codes(save):
-    assert read_table(save(draw(x=float, label=["AA", "Aa", "aa"]))).y.nunique() == 3
+@pytest.mark.parametrize("classes", [["AA", "Aa", "aa"], ["hid", "hId", "hod"]])
+def test_case_counts_where_each_spelling_is_common(save, classes):
+    table = read_table(save(draw(x=float, label=classes)))
+    assert set(table.y) == set(classes)
+    rare = [classes[0]] * 9 + [classes[1]]
+    second = pd.DataFrame({"x": 0.5, "label": rare})
+    assert read_like(save(second), table).y.tolist() == rare
+
+
+def test_declared_classes_are_kept_however_rare(save):
+    head = "@relation v\n@attribute x real\n@attribute class {had, 'hAd'}\n@data\n"
+    table = read_table(save(head + "0.5,had\n1.5,had\n" * 10 + "1.5,hAd\n" * 2))
+    assert table.y.value_counts().to_dict() == {"had": 20, "hAd": 2}
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["2,832.2", "950.5", "1,200", "-1,000,000.5"], [2832.2, 950.5, 1200, -1_000_000.5]),
+        (["2.832,2", "950,5", "1.200", "1.000.000"], [2832.2, 950.5, 1200, 1e6]),
+        (["2 832,2", "950,5", "1\xa0200", "7"], [2832.2, 950.5, 1200, 7]),
+        (["10%", "20 %", "30％", "?"], [10, 20, 30, np.nan]),
+        (["10,5%", "2,25%", "0", "-3%"], [10.5, 2.25, 0, -3]),
+        (["1", "无", "缺失", "未知"], [1, np.nan, np.nan, np.nan]),
+    ],
+)
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_numbers_as_they_are_shown(save, cells, numbers, separator):
+    path = save(
+        pd.DataFrame({"x": cells * 10, "label": list("ab") * 20}), "utf-8-sig", sep=separator
+    )
+    np.testing.assert_array_equal(read_table(path).X["x"], numbers * 10)
+
+
+def test_none_is_a_category_among_words(save):
+    assert set(read_table(save(draw(x=["有", "无"], label=[0, 1]))).X["x"]) == {"有", "无"}
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    ["%d.%m.%Y", "%Y-%m-%d", "%m/%d/%y", "%Y%m%d", "%d-%b-%y", "%B %d, %Y", "%Y-%m-%d %H:%M:%S"]
+    + ["%Y/%m/%d", "%a %d %b %Y", "%YN%mY%dR", "%Y-%m"],
+)
+@pytest.mark.parametrize("days", [3, 150])
+def test_dates_are_left_out(save, spelling, days):
+    dates = pd.Timestamp("2024-02-09") + pd.to_timedelta(N % days * 20, "D")
+    cells = dates.strftime(spelling)
+    if spelling.endswith("R"):  # Windows formats no Chinese
+        cells = cells.str.translate(str.maketrans("NYR", "年月日"))
+    table = read_table(save(IRIS.assign(when=cells)))
+    assert_iris(table)
+    assert "Left out as dates or times: 'when'." in table.notes
+
+
+def test_ranges_and_months_are_not_dates(save):
+    frame = draw(age=["10-19", "20-29", "1-5"], month=["May", "June"], label=[0, 1])
+    assert list(read_table(save(frame)).X) == ["age", "month"]
 
 
 def test_numbers_can_be_categories(save):
@@ -296,8 +389,16 @@ def test_label_is_found(save, frame, label):
         (draw(a=list("ABCDEF"), b=[1, 2, 3], c=[1, 2, 3]), False, "'column 0'"),
         (draw(Art=list("abc"), Masse=float, Jahr=[2007, 2008]), True, "'Art'.*'Jahr'"),
         (draw(age=float, Class=["eco", "first"], happy=["y", "n"]), True, "'Class'.*'happy'"),
-        (draw(sex=["m", "f"], size=float, price=float), True, "'price', looks continuous.*'sex'"),
+        (draw(sex=["m", "f"], size=float, price=float), True, "'price' looks continuous.*'sex'"),
         (pd.get_dummies(draw(x=float, won=[0, 1], port=list("CQS"))), True, "'port'.*'won'"),
+        (draw(x=float, paid=[0, 1], why=["late", "call", *[None] * 5]), True, ": 'paid'.*'why'"),
+        (draw(x=float, paid=[0, 1], why=["late", "call", None]), True, ": 'paid'.*'why'"),
+        (draw(x=float, paid=[0, 1], remarks=["late", "call"]), True, ": 'paid'.*'remarks'"),
+        (
+            draw(**{f"q{n}": list("abc") for n in range(10)}, won=[0, 1], q10=list("abc")),
+            True,
+            ": 'won'",
+        ),
     ],
 )
 def test_unknown_label_is_asked_for(save, frame, header, candidate):
@@ -325,12 +426,20 @@ def test_a_class_of_two_rows_is_enough(save):
     assert read_table(save(IRIS[:102])).y.value_counts().tolist() == [50, 50, 2]
 
 
+def test_rare_classes_are_kept_once_the_label_is_given(save):
+    rings = np.r_[np.resize(range(5, 14), 144), 1, 2, 20, 22, 25, 29]
+    table = read_table(save(MEASURES.assign(rings=rings)), "rings")
+    assert table.y.tolist() == rings.tolist()
+    assert "only one row: '1' (line 146), '2' (line 147)" in " ".join(table.notes)
+
+
 # Leaks
 
 N = np.arange(150)
 LEAKS = {
     "counter": {"n": N + 1},
-    "counter with gaps": {"n": N * 7 + N % 3},
+    "counter with gaps": {"n": N + N // 6},
+    "counter with gaps that starts again": {"n": N % 50 + N % 50 // 4 + 1},
     "counter in each class": {"n": N % 50},
     "shuffled counter": {"n": np.random.default_rng(0).permutation(200)[:150]},
     "repeated id": {"PlantID": N // 2},
@@ -372,6 +481,21 @@ def test_a_perfect_text_feature_is_kept_once_the_label_is_confirmed(save):
     assert_iris(read_table(path, ignore="bed"))
 
 
+def test_a_sorted_first_column_is_a_feature(save):
+    income = np.cumsum(np.random.default_rng(0).integers(1, 9, 150)) + 500
+    frame = pd.concat([pd.DataFrame({"income": income}), IRIS], axis=1)
+    assert "income" in read_table(save(frame.assign(species=N % 3))).X
+    with pytest.raises(ValueError, match="looked up from 'income' alone"):  # or is it an id?
+        read_table(save(frame))
+    assert "income" in read_table(save(frame), "species").X
+
+
+def test_keep_overrules_the_reader(save):
+    path = save(IRIS.assign(year=N + 1870))
+    assert_iris(read_table(path))
+    assert read_table(path, keep="year").X["year"].tolist() == [*range(1870, 2020)]
+
+
 def test_good_features_stay(save):
     frame = IRIS.assign(
         milk=CODES == 1,
@@ -399,6 +523,8 @@ BAD = {
     "infinity": (with_line(2, "inf,3,1,1,setosa"), "Line 2 has 'inf'"),
     "units": (IRIS.assign(mass=[f"{n} g" for n in N]), "Line 2 has '0 g' in 'mass'"),
     "thousands": (IRIS.assign(mass=[f"{n * 7 + 1000:,}" for n in N]), "Line 2 has '1,000'"),
+    "stray groups": (draw(x=["0.125", "1.234", "1.234.567"], label=[0, 1]), "'1.234.567' in 'x'"),
+    "some percents": (IRIS.assign(share=["10%", *N[1:] / 200]), "Line 2 has '10%' in 'share'"),
     "short row": (with_line(90, "5.4,3.9,1.7,setosa"), "Line 90 has 4 cells where the table has 5"),
     "long row": (with_line(2, "5,4,3.9,1.7,0.4,setosa"), "Line 2 has 6 cells"),
     "short first row": (with_line(1, "5.4,3.9,setosa", BODY), "Line 1 has 3 cells"),
@@ -410,7 +536,7 @@ BAD = {
     "header only": (HEADER, "no rows of data"),
     "one column": (IRIS[["species"]], "only one column"),
     "one class": (IRIS[:50], "'species' has only one class, 'setosa'"),
-    "one class, no header": (BODY[: BODY.index("7.0")], "'column 4', has only one class"),
+    "one class, no header": (BODY[: BODY.index("7.0")], "'column 4' has only one class"),
     "class of one row": (IRIS[:101], r"only one row: 'virginica' \(line 102\)"),
     "continuous": (draw(a=[0, 1], target=float), "'target' looks continuous"),
     "empty label": (IRIS.assign(species=None), "'species' is empty"),
@@ -478,6 +604,14 @@ def test_second_file_of_one_row(save, cars, text):
     pd.testing.assert_series_equal(test.y, pd.Series(["good"], name="label"))
 
 
+def test_second_file_names_its_new_values(save, cars):
+    test = read_like(
+        save("mass,doors,label\n1,4.0,good\n2,six,bad\n3,More,bad\n4,six,bad\n5,six,bad"), cars
+    )
+    assert test.X["doors"].tolist() == ["4", "six", "more", "six", "six"]
+    assert "In 'doors', values that the first table lacks count as missing: six." in test.notes
+
+
 def test_second_file_keeps_kinds_when_columns_are_empty(save, cars):
     test = read_like(save("mass,doors,label\n,,good\n?,?,bad\n"), cars)
     assert test.X.dtypes.equals(cars.X.dtypes)
@@ -491,6 +625,7 @@ def test_second_file_keeps_kinds_when_columns_are_empty(save, cars):
         ("1.5,good", "2 columns where the first table has 4"),
         ("mass,doors,label\nheavy,2,good", "Line 2 has 'heavy' in 'mass'"),
         ("mass,doors,label\n1.5,2,ugly", "Line 2 has the class 'ugly'"),
+        ("mass,doors,label\n1.5,two,bad\n2.5,four,bad", "No value in 'doors' matches"),
     ],
 )
 def test_second_file_that_does_not_match(save, cars, text, message):

@@ -5,7 +5,7 @@ import io
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Set
+from collections.abc import Set
 from dataclasses import dataclass
 from itertools import islice
 from statistics import mode
@@ -14,18 +14,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bplab.language import later, tr, trn
+from bplab.tables.cells import MISSING, NO_NUMBER, NUMBER, decimal_mark
 from bplab.tables.header import Row, filled_width, find_header
-from bplab.tables.limits import MAX_CLASSES, MAX_INPUTS, MAX_ROWS, TOO_MANY_ROWS
+from bplab.tables.limits import MAX_CLASSES, MAX_INPUTS, MAX_ROWS, TooLarge, too_many_rows
 from bplab.tables.source import Source
-from bplab.tables.words import MAYBE_THOUSANDS, MISSING, NO_NUMBER, NUMBER, counted, tidy
+from bplab.tables.words import tidy
 
 SEPARATORS = {
-    "\t": "tabs",
-    ";": "semicolons",
-    ",": "commas",
-    "|": "bars",
-    "，": "full-width commas",
-    " ": "spaces",
+    "\t": later("tabs"),
+    ";": later("semicolons"),
+    ",": later("commas"),
+    "|": later("bars"),
+    "，": later("full-width commas"),
+    " ": later("spaces"),
 }
 FILLER = "".join(SEPARATORS) + '"\xa0\u3000\x1a'  # a line of these alone is an empty row
 UNSPLIT = re.compile(r"[\t;|]|[,，](?! \D)")  # a comma before a space and a word is prose
@@ -42,13 +44,14 @@ class Grid:
     notes: list[str]
 
 
-def split(source: Source, ignored: int = 0, known: Set[str] = frozenset()) -> Grid:
+def find_grid(source: Source, ignored: int = 0, known: Set[str] = frozenset()) -> Grid:
     """Find the table. `ignored` columns do not count to the limit; `known` words are data."""
     lines = [line if line.strip(FILLER) and line[:3] != "```" else "" for line in source.lines]
     if not any(lines):
-        raise ValueError("The file is empty. It needs one row for each sample.")
+        raise ValueError(tr("The file is empty. It needs one row for each sample."))
     size = _sample_size(lines)
     separator = source.separator or _find_separator(lines, size, source)
+    separators = tr(SEPARATORS[separator]) if separator in SEPARATORS else separator
     lines, dialect = _prepare(lines, separator, source)
     starts, widths = _measure(lines, dialect)
 
@@ -59,8 +62,12 @@ def split(source: Source, ignored: int = 0, known: Set[str] = frozenset()) -> Gr
 
     width = mode(widths[:size][::-1].tolist())  # reversed, so that data wins a tie with titles
     if width - ignored > MAX_INPUTS + 2 * MAX_CLASSES:  # room for ids and a one-hot label
-        raise ValueError(
-            f"The table has {width:,} columns; the limit is {MAX_INPUTS:,} inputs. Keep fewer."
+        raise TooLarge(
+            tr(
+                "The table has {n:,} columns; the limit is {limit:,} inputs. Keep fewer.",
+                n=width,
+                limit=MAX_INPUTS,
+            )
         )
     sample = [row(index) for index in range(min(size, len(starts)))]
     names, first, notes = (
@@ -68,9 +75,9 @@ def split(source: Source, ignored: int = 0, known: Set[str] = frozenset()) -> Gr
     )
     width = len(source.names) if source.names else width
     if first == len(starts):
-        raise ValueError("The file has no rows of data. It needs one row for each sample.")
+        raise ValueError(tr("The file has no rows of data. It needs one row for each sample."))
     if len(starts) - first > MAX_ROWS:
-        raise ValueError(TOO_MANY_ROWS)
+        raise too_many_rows()
 
     # pandas would pad a short row in silence. A separator at the end of a row is harmless.
     even = [cells for _, cells in sample[first:] if len(cells) == width]
@@ -78,12 +85,20 @@ def split(source: Source, ignored: int = 0, known: Set[str] = frozenset()) -> Gr
     for line, cells in map(row, (np.flatnonzero(widths[first:] != width) + first).tolist()):
         if filled_width(cells) != filled:
             raise ValueError(
-                f"Line {line} has {counted(len(cells), 'cell')} where the table has {width}. "
-                f"Cells are separated by {SEPARATORS.get(separator, separator)}: "
-                "look for a missing or an extra one, or delete the line."
+                trn(
+                    "Line {line} has {n} cell where the table has {width}. Cells are separated "
+                    "by {separators}: look for a missing one, or delete the line.",
+                    "Line {line} has {n} cells where the table has {width}. Cells are separated "
+                    "by {separators}: look for a missing or an extra one, or delete the line.",
+                    len(cells),
+                    line=line,
+                    width=width,
+                    separators=separators,
+                )
             )
 
-    decimal = _find_decimal(cell for cells in even for cell in cells[:50] + cells[-50:])
+    marks = Counter(map(decimal_mark, {c for cells in even for c in cells[:50] + cells[-50:]}))
+    decimal = max(".,", key=marks.__getitem__)
     width = min(width, widths[first:].max())
     data = "\n".join(lines[starts[first] - 1 :]).encode()
     # Skipping spaces slows pandas by half. Rare ones outside quotes are tidied later anyway.
@@ -94,11 +109,11 @@ def split(source: Source, ignored: int = 0, known: Set[str] = frozenset()) -> Gr
     except pd.errors.ParserError:
         raise _open_quote(starts[-1]) from None
     body.index = starts[first:]
-    how = "" if source.separator else f", separated by {SEPARATORS[separator]}"
-    how += ", with decimal commas" if decimal == "," else ""
-    return Grid(
-        body, names and [*map(tidy, names)], decimal, [f"Read {source.origin}{how}.", *notes]
-    )
+    if decimal == ",":
+        notes.insert(0, tr("Numbers have decimal commas."))
+    if not source.separator:
+        notes.insert(0, tr("Cells are separated by {separators}.", separators=separators))
+    return Grid(body, names and [*map(tidy, names)], decimal, [source.note, *notes])
 
 
 def _sample_size(lines: list[str]) -> int:
@@ -134,7 +149,7 @@ def _find_separator(lines: list[str], size: int, source: Source) -> str:
         width = mode(widths)
         even = [row for row in rows if len(row) == width]
         cells = [cell.strip() for row in even[len(even) // 2 :] for cell in row[:50]]
-        unsplit = [c for c in cells if UNSPLIT.search(c) and not NUMBER.fullmatch(c)]
+        unsplit = [c for c in cells if UNSPLIT.search(c) and not _is_number(c)]
         if separator == ",":  # it may have cut numbers in half: 5,1 3,5
             unsplit += [cell for cell in cells if re.fullmatch(r"\d+\s+\S+", cell)]
         # Text is full of spaces, so they count only when they explain everything.
@@ -143,8 +158,10 @@ def _find_separator(lines: list[str], size: int, source: Source) -> str:
     scores = {separator: score(separator) for separator in SEPARATORS}
     if max(scores.values())[0] < 0:
         raise ValueError(
-            "The file has only one column. It needs features and a label, "
-            "separated by commas, semicolons, tabs or spaces."
+            tr(
+                "The file has only one column. It needs features and a label, "
+                "separated by commas, semicolons, tabs or spaces."
+            )
         )
     return max(scores, key=scores.__getitem__)
 
@@ -166,10 +183,8 @@ def _measure(lines: list[str], dialect: dict[str, Any]) -> tuple[np.ndarray, np.
     return np.array(ends)[rows] + 1, np.array(widths)[rows]
 
 
-def _find_decimal(cells: Iterable[str]) -> str:
-    """The commoner decimal mark. `1,234` could be either, and so has no vote."""
-    numbers = [c for c in set(cells) if NUMBER.fullmatch(c) and not MAYBE_THOUSANDS.fullmatch(c)]
-    return max(".,", key=Counter("".join(numbers)).__getitem__)
+def _is_number(cell: str) -> bool:
+    return bool(NUMBER.fullmatch(cell) or decimal_mark(cell))
 
 
 def _find_gaps(rows: list[list[str]]) -> Set[str] | dict[int, Set[str]]:
@@ -195,4 +210,6 @@ def _parse(data: bytes, width: int, **options: Any) -> pd.DataFrame:
 
 
 def _open_quote(line: int) -> ValueError:
-    return ValueError(f"Line {line} has a quotation mark that is never closed. Close or remove it.")
+    return ValueError(
+        tr("Line {line} has a quotation mark that is never closed. Close or remove it.", line=line)
+    )

@@ -6,17 +6,9 @@ from collections.abc import Set
 from statistics import median_low
 from typing import NamedTuple
 
-from bplab.tables.words import (
-    ID_NAMES,
-    LABEL_NAMES,
-    MISSING,
-    NO_NUMBER,
-    NUMBER,
-    QUANTITY,
-    counted,
-    fold,
-    listing,
-)
+from bplab.language import tr
+from bplab.tables.cells import MISSING, NUMBER, is_gap, is_numeral
+from bplab.tables.words import ID_NAMES, LABEL_NAMES, fold, listing
 
 
 class Row(NamedTuple):
@@ -44,8 +36,8 @@ class Profile:
         self.numeric = {n for n in watched if self._holds_numbers(n)}
 
     def _holds_numbers(self, position: int) -> bool:
-        cells = [row[position] for row in self.lower[-30:] if row[position] not in MISSING]
-        return 2 * sum(map(_is_number, cells)) > len(cells)
+        cells = [row[position] for row in self.lower[-30:] if not is_gap(row[position])]
+        return 2 * sum(map(is_numeral, cells)) > len(cells)
 
     def fits(self, cells: list[str]) -> bool:
         return len(cells) == self.width or filled_width(cells) == self.filled
@@ -53,19 +45,19 @@ class Profile:
     def is_data(self, cells: list[str]) -> bool:
         """Data has numbers where the others have numbers, and words that come again."""
         pieces = re.split(r"[\s,;]+", " ".join(cells)) if not self.fits(cells) else []
-        if cells[0][:1] != "#" and sum(map(_is_number, pieces)) >= max(3, self.filled - 1):
+        if cells[0][:1] != "#" and sum(map(is_numeral, pieces)) >= max(3, self.filled - 1):
             return True  # a row typed with the wrong separator is no title
         numbers = words = familiar = strange = 0
         for n, seen in self.seen.items():
-            if n >= len(cells) or cells[n] in MISSING or cells[n] in NO_NUMBER:
+            if n >= len(cells) or is_gap(cells[n]):
                 continue
             cell = fold(cells[n])
             again = seen[cell] > (len(cells) == self.width) or cell in self.known
             if not again and cell in LABEL_NAMES | ID_NAMES:
                 return False
             if n in self.numeric:
-                numbers += _is_number(cell)
-                words += not _is_number(cell)
+                numbers += is_numeral(cell)
+                words += not is_numeral(cell)
             else:
                 familiar += again
                 strange += not again and 2 * len(seen) <= seen.total()
@@ -75,7 +67,7 @@ class Profile:
 
     def _counts_up(self, cells: list[str]) -> bool:
         """pandas writes 0, 1, 2... above columns that have no names."""
-        run = {n: cell for n, cell in enumerate(cells) if _is_number(cell)}
+        run = {n: cell for n, cell in enumerate(cells) if is_numeral(cell)}
         if len(run) < 2 or [*run.values()] != [str(n) for n in range(len(run))]:
             return False
         if len(run) == len(cells) == 2 or len(self.lower) < 3:
@@ -95,9 +87,12 @@ def find_header(
     """The column names, if any, the index of the first data row, and notes."""
     profile = Profile(sample, width, known)
     if _is_count_line(sample[0].cells, profile):
-        classes = listing(filter(None, sample[0].cells[2:]))
-        what = f"counts and class names ({classes})" if classes else "counts"
-        return None, 1, [f"Line {sample[0].line} holds {what}, not column names, and was skipped."]
+        note = tr(
+            "Line {line} holds counts, not column names, and was skipped: {cells}.",
+            line=sample[0].line,
+            cells=listing(filter(None, sample[0].cells)),
+        )
+        return None, 1, [note]
 
     def is_full_data(cells: list[str]) -> bool:
         full = sum(map(bool, cells)) >= profile.typical
@@ -129,20 +124,23 @@ def find_header(
             names = cells if profile.fits(cells) else ["", *cells]
         elif touches and not sample[header].cells[0].startswith("#"):
             raise ValueError(
-                f"Line {line} has {counted(len(cells), 'column name')} but the rows have {width} "
-                "cells. Give each column one name, in quotes if it contains the separator. "
-                "A decimal comma needs semicolons between the cells."
+                tr(
+                    "Line {line} has {n} column names but the rows have {width} cells. Give each "
+                    "column one name, in quotes if it contains the separator. "
+                    "A decimal comma needs semicolons between the cells.",
+                    line=line,
+                    n=len(cells),
+                    width=width,
+                )
             )
     above = header + 1 if header is not None and names else 0
     first = next(n for n in range(above, top + 1) if n not in other)
-    notes = [f"Line {line} names the columns." if names else "The columns have no names."]
+    notes = [
+        tr("Line {n} names the columns.", n=line) if names else tr("The columns have no names.")
+    ]
     if skipped := [sample[n].line for n in range(first) if n != above - 1]:
-        notes.append(f"Skipped as titles or units: line {listing(skipped)}.")
+        notes.append(tr("Skipped as titles or units: line {lines}.", lines=listing(skipped)))
     return names, first, notes
-
-
-def _is_number(cell: str) -> bool:
-    return bool(NUMBER.fullmatch(cell) or QUANTITY.fullmatch(cell))
 
 
 def _is_count_line(cells: list[str], profile: Profile) -> bool:
@@ -151,7 +149,7 @@ def _is_count_line(cells: list[str], profile: Profile) -> bool:
         profile.filled > 2
         and cells[0].isdigit()
         and cells[1:2] == [str(profile.filled - 1)]
-        and all(cell == "" or not (cell in MISSING or _is_number(cell)) for cell in cells[2:])
+        and all(cell == "" or not (cell in MISSING or is_numeral(cell)) for cell in cells[2:])
         and profile.numeric == profile.seen.keys()
     )
 

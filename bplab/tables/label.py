@@ -1,18 +1,25 @@
 """Choose the label column, or ask for it, and check that it holds classes."""
 
+from collections import Counter
 from os.path import commonprefix
 
 import numpy as np
 
-from bplab.tables.columns import FEW, Column
-from bplab.tables.leaks import same_classes
-from bplab.tables.limits import MAX_CLASSES
-from bplab.tables.words import LABEL_HINTS, LABEL_NAMES, listing
+from bplab.language import tr
+from bplab.tables.cells import FEW
+from bplab.tables.columns import Column
+from bplab.tables.leaks import is_grouped, same_classes
+from bplab.tables.limits import MAX_CLASSES, TooLarge
+from bplab.tables.words import LABEL_HINTS, LABEL_NAMES, REMARK_NAMES, listing
 
-HOW = (
-    "Give the label's name or its position, counted from 0: as LABEL in the settings cell, "
-    "with --label on the command line, or as label= in read_table."
-)
+
+def question(*sentences: str) -> str:
+    """The sentences, and how to answer them with a label."""
+    how = tr(
+        "Give the label's name or its position, counted from 0: as LABEL in the settings cell, "
+        "with --label on the command line, or as label= in read_table."
+    )
+    return " ".join([*filter(None, sentences), how])
 
 
 def is_named_label(column: Column) -> bool:
@@ -24,7 +31,7 @@ def is_named_label(column: Column) -> bool:
 def choose_label(
     columns: list[Column], positions: dict[str, int], arff: bool
 ) -> tuple[Column, str]:
-    """The label among `columns`, which include no ids, and the reason for choosing it."""
+    """The label among `columns`, which include no ids, and a note on why it was chosen."""
     for block in one_hot_ends(columns):
         columns = list(dict.fromkeys(block if c in block.parts else c for c in columns))
     first, last = columns[0], columns[-1]
@@ -40,45 +47,73 @@ def choose_label(
         # Elsewhere, a column called "class" may be a feature, as on a ticket.
         placed = last in named or not _could_be_label(last) or (first in named and not hinted)
         if agreed and (placed or same_classes(best, last)):
-            return best, "because of its name"
+            return best, tr("The label is {label}, because of its name.", label=best)
     elif hinted or (_could_be_label(last) and not _has_rival(last, first, columns, likely)):
-        return last, "because it comes last"
-    elif likely == [first] and not first.named and _is_grouped(first):
-        return first, "because the rows are grouped by it and no other column holds classes"
-
-    def describe(column: Column) -> str:
-        position = positions[(column.parts or [column])[0].name]
-        return f"{column} (position {position}, {len(column.levels)} values)"
-
-    order = [*named, first, last, *likely]
-    candidates = dict.fromkeys(column for column in order if _could_be_label(column))
+        return last, tr("The label is {label}, because it comes last.", label=last)
+    elif likely == [first] and not first.named and is_grouped(first):
+        return first, tr(
+            "The label is {label}, because the rows are grouped by it and no other column holds "
+            "classes.",
+            label=first,
+        )
     if last.problem:
         raise ValueError(last.problem)
-    flaw = _flaw(last)
-    raise ValueError(
-        "Cannot tell which column is the label. "
-        + (f"The last column, {last}, {flaw}. " if flaw else "")
-        + (f"Candidates: {listing(map(describe, candidates))}. " if candidates else "")
-        + ("" if candidates else "No column looks like classes: add one if it is missing. ")
-        + HOW
-    )
+
+    def describe(column: Column) -> str:
+        at = positions[(column.parts or [column])[0].name]
+        return tr("{name} (position {at}, {n} values)", name=column, at=at, n=len(column.levels))
+
+    candidates = [c for c in dict.fromkeys([*named, first, last, *likely]) if _could_be_label(c)]
+    shown = listing(map(describe, _likeliest_first(candidates)))
+    advice = tr("No column looks like classes: add one if it is missing.")
+    if candidates:
+        advice = tr("Candidates: {columns}.", columns=shown)
+    raise ValueError(question(tr("Cannot tell which column is the label."), _flaw(last), advice))
 
 
-def check_classes(label: Column) -> None:
-    """Refuse a label that a classifier cannot be trained and tested on."""
+def _likeliest_first(columns: list[Column]) -> list[Column]:
+    """A label stands out by its name or its values, where features come in series: q1, q2, q3."""
+    traits = {c: [("name", *c.terms), ("values", *(c.words or c.levels))] for c in columns}
+    shared = Counter(trait for pair in traits.values() for trait in pair)
+
+    def doubt(column: Column) -> tuple[bool, bool, int]:
+        named = is_named_label(column) or LABEL_HINTS.intersection(column.terms[-1:])
+        patchy = _is_remark(column) or len(column.present) < 0.9 * len(column.values)
+        return not named, patchy, sum(shared[trait] for trait in traits[column])
+
+    return sorted(columns, key=doubt)
+
+
+def check_classes(label: Column, given: bool) -> list[str]:
+    """Refuse a label that a classifier cannot be trained and tested on, or else give any notes."""
     if label.problem:
         raise ValueError(label.problem)
-    if flaw := _flaw(label):
-        raise ValueError(
-            f"The label {label} {flaw}. A label needs 2 to {MAX_CLASSES} classes: "
-            f"change the file or choose another column. {HOW}"
+    lone = _lone(label)
+    # Ratings and ages have a tail of rare values, and are classes if the user says so.
+    tail = given and label.discrete and 10 * len(lone) <= len(label.present)
+    if flaw := _flaw(label, tail):
+        advice = tr(
+            "A label needs 2 to {n} classes: change the file or choose another column.",
+            n=MAX_CLASSES,
         )
-    if lone := [f"'{label.word(value)}' (line {label.line_of(value)})" for value in _lone(label)]:
-        raise ValueError(
-            f"The label {label} has a class with only one row: {listing(lone)}. A class needs two, "
-            "to train and to test. Correct the spelling, add rows or delete the row. "
-            f"Or is the label another column? {HOW}"
-        )
+        error = TooLarge if len(label.levels) > MAX_CLASSES else ValueError
+        raise error(question(flaw, advice))
+    if not lone.size:
+        return []
+    classes = listing(
+        tr("'{word}' (line {line})", word=label.word(v), line=label.line_of(v)) for v in lone
+    )
+    note = tr(
+        "The label {label} has a class with only one row: {classes}. "
+        "Such a class cannot be both learnt and tested.",
+        label=label,
+        classes=classes,
+    )
+    if given and 2 * len(lone) <= len(label.present):
+        return [note]
+    advice = tr("Correct the spelling, add rows or delete the row. Or is the label another column?")
+    confirm = "" if given else tr("To keep a rare class, confirm the label.")
+    raise ValueError(question(note, advice, confirm))
 
 
 def one_hot_ends(columns: list[Column]) -> list[Column]:
@@ -107,8 +142,11 @@ def join_one_hot(parts: list[Column]) -> Column:
     wrong = ~np.isin(flags, (0, 1)).all(axis=1) | (flags.sum(axis=1) != 1)
     if wrong.any():
         raise ValueError(
-            f"Line {parts[0].lines[wrong][0]} needs a single 1 in the one-hot columns "
-            f"{listing(parts)}, and 0 in the others."
+            tr(
+                "Line {line} needs a single 1 in the one-hot columns {columns}, and 0 elsewhere.",
+                line=parts[0].lines[wrong][0],
+                columns=listing(parts),
+            )
         )
     names = [part.name for part in parts]
     prefix = commonprefix(names)
@@ -124,27 +162,45 @@ def join_one_hot(parts: list[Column]) -> Column:
 def _has_rival(last: Column, first: Column, columns: list[Column], likely: list[Column]) -> bool:
     """Whether another column looks as much like the label as the last one does."""
     others = [column for column in likely if column is not last and not same_classes(last, column)]
+    if _is_remark(last) or any(0.9 * len(c.present) > len(last.present) for c in others):
+        return True
     if last.parts and last.parts[0].named:  # get_dummies also puts coded features last
         return bool(others)
     if last.words is None and len(last.levels) > 2 and any(c.words for c in others):
         return True
     if first not in others:
         return False
-    if _alike(first, columns[1]) and not _alike(last, columns[-2]):
+    if _alike(first, columns[1]) and not any(_alike(last, c) for c in (first, columns[-2])):
         return False  # the first is one of a series of features, and the last stands out
     simpler = len(last.levels) < len(first.levels) and (last.words or not first.words)
     return not (last.named and simpler and len(last.present) >= len(first.present))
 
 
-def _flaw(column: Column) -> str | None:
-    count = len(column.levels)
-    if count < 2:
-        return f"has only one class, '{column.word(column.levels[0])}'" if count else "is empty"
-    if column.words is None and count > FEW and (not column.discrete or _is_sparse(column)):
-        return f"looks continuous, with {count:,} different numbers"
-    if count > MAX_CLASSES:
-        return f"has {count:,} classes, over the limit of {MAX_CLASSES}"
-    return None
+def _is_remark(column: Column) -> bool:
+    mostly_empty = 2 * len(column.present) < len(column.values)
+    return mostly_empty or not REMARK_NAMES.isdisjoint(column.terms)
+
+
+def _flaw(column: Column, tail: bool = False) -> str:
+    """A sentence on why the column cannot be a label, if it cannot."""
+    n = len(column.levels)
+    if n == 0:
+        return tr("The column {name} is empty.", name=column)
+    if n == 1:
+        word = column.word(column.levels[0])
+        return tr("The column {name} has only one class, '{word}'.", name=column, word=word)
+    if (
+        column.words is None
+        and n > FEW
+        and not tail
+        and (not column.discrete or _is_sparse(column))
+    ):
+        return tr(
+            "The column {name} looks continuous, with {n:,} different numbers.", name=column, n=n
+        )
+    if n > MAX_CLASSES:
+        return tr("The column {name} has {n:,} classes, over the limit.", name=column, n=n)
+    return ""
 
 
 def _could_be_label(column: Column) -> bool:
@@ -162,10 +218,6 @@ def _lone(column: Column) -> np.ndarray:
 
 def _is_flag(column: Column) -> bool:
     return column.words in (None, ["False", "True"]) and np.array_equal(column.levels, (0, 1))
-
-
-def _is_grouped(column: Column) -> bool:
-    return int(np.count_nonzero(np.diff(column.present))) < len(column.levels)
 
 
 def _alike(one: Column, other: Column) -> bool:

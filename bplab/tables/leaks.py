@@ -1,54 +1,73 @@
 """Find the columns that would give a false score: row numbers, ids and copies of the label."""
 
+from enum import Enum
+
 import numpy as np
 
+from bplab.language import later
+from bplab.tables.cells import are_dates
 from bplab.tables.columns import Column
 from bplab.tables.limits import MAX_CLASSES
 from bplab.tables.words import ID_HINTS, ID_NAMES, LABEL_HINTS, LABEL_NAMES, terms
 
 
-def why_not_data(column: Column, first: bool, header: bool) -> str | None:
+class Reason(Enum):
+    """Why a column is left out, and the sentence that says so."""
+
+    ASKED = later("Left out as asked: {columns}.")
+    ID = later("Left out as an id: {columns}.")
+    EMPTY = later("Left out as empty: {columns}.")
+    SIDE_NOTE = later("Left out as a side note: {columns}.")
+    DATES = later("Left out as dates or times: {columns}.")
+    ROW_NAMES = later("Left out as row names: {columns}.")
+    FREE_TEXT = later("Left out as names, ids or free text: {columns}.")
+    ROW_NUMBERS = later("Left out as row numbers: {columns}.")
+    LABEL_COPY = later("Left out as a copy of the label: {columns}.")
+    ONE_WORD = later("Left out as the same word in every row: {columns}.")
+
+
+def why_not_data(column: Column, first: bool, header: bool) -> Reason | None:
     """What the column is instead of a feature, or None. `first`: it is the leftmost."""
     rows = len(column.present)
     if ID_NAMES.intersection(column.terms[-1:] + column.terms[:1]):
-        return "an id"
+        return Reason.ID
     if rows == 0:
-        return None if column.problem else "empty"
+        return None if column.problem else Reason.EMPTY
     if header and not column.named and 2 * rows < len(column.values):
-        return "a side note"
+        return Reason.SIDE_NOTE
     if not column.discrete:
         return None
     distinct = len(column.levels)
+    if are_dates(column.levels, column.word):
+        return Reason.DATES
     if header and not column.named and (distinct == rows or (first and 2 * distinct > rows)):
-        return "row names"
+        return Reason.ROW_NAMES
     if column.words is not None:
         unique = distinct == rows >= 5 or (distinct > 20 and 2 * distinct > rows)
-        return "names, ids or free text" if unique else None
+        return Reason.FREE_TEXT if unique else None
     if distinct > 2 and _is_counter(column, first):
-        return "row numbers"
+        return Reason.ROW_NUMBERS
     hinted = ID_HINTS.intersection(column.terms[-1:]) or column.name == "#"
     long_number = first and not header and np.median(column.present) >= 100_000
-    return "an id" if distinct >= 0.9 * rows and (hinted or long_number) else None
+    return Reason.ID if distinct >= 0.9 * rows and (hinted or long_number) else None
 
 
-def is_remark(column: Column) -> bool:
+def is_one_word(column: Column) -> bool:
     """The same text in every row. Constant numbers stay: they may be the corners of an image."""
     return len(column.words or ()) == 1 and len(column.present) == len(column.values)
 
 
 def _is_counter(column: Column, first: bool) -> bool:
     rows, levels = len(column.present), column.levels
-    if rows < 5 or len(levels) < min(rows, 20) and (not first or len(levels) < MAX_CLASSES):
+    if rows < 5 or len(levels) < min(rows, 10 if first and not column.named else 20):
         return False
     steps = np.diff(column.present)
-    if (steps == 1).mean() > 0.9:  # it may start again in each class
-        return True
-    if len(levels) < rows:
-        return False
+    if (steps > 0).mean() > 0.9:  # it may start again, and skip rows that were deleted
+        by_one = (steps == 1).mean()
+        return bool(by_one > 0.9 or (by_one > 0.5 and levels[0] <= 3))
     # Measurements from so narrow a range would have repeated about this often; ids never do.
     repeats = rows**2 / 2 / (levels[-1] - levels[0])
-    rising = rows >= (20 if column.named else 8) and (steps > 0).all()
-    return bool(repeats > 7 or (first and (repeats > 4 or rising)))
+    return bool(len(levels) == rows and repeats > (4 if first else 7))
 
 
 def copies_of(label: Column, columns: list[Column]) -> list[Column]:
@@ -75,9 +94,16 @@ def copies_of(label: Column, columns: list[Column]) -> list[Column]:
 
 
 def gives_away(column: Column, label: Column) -> bool:
-    """Each word in the column goes with one class: a superb feature, or a finer label."""
-    enough = len(column.present) >= max(50, 5 * len(column.levels)) if column.words else False
-    return enough and _agreement(column, label)[0] == 1
+    """Whether the column alone gives the class: a superb feature, or a finer label or an id."""
+    if column.words:
+        enough = len(column.present) >= max(50, 5 * len(column.levels))
+        return enough and _agreement(column, label)[0] == 1
+    rising = column.discrete and len(column.present) >= 8 and (np.diff(column.present) > 0).all()
+    return bool(rising) and is_grouped(label)
+
+
+def is_grouped(column: Column) -> bool:
+    return int(np.count_nonzero(np.diff(column.present))) < len(column.levels)
 
 
 def same_classes(one: Column, other: Column) -> bool:

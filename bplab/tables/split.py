@@ -1,5 +1,7 @@
 """Decide which rows are for training and which for testing."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -7,61 +9,160 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bplab.tables import Table, read_like
+from bplab.language import tr, trn
+from bplab.tables.copies import copy_groups, first_rows, found_in
+from bplab.tables.like import read_like
+from bplab.tables.table import Table
+from bplab.tables.words import listing
 
-Split = tuple[pd.DataFrame, pd.Series, pd.DataFrame, pd.Series]
+Parts = tuple[pd.DataFrame, pd.Series, pd.DataFrame, pd.Series]  # X and y to train, X and y to test
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Every part is indexed by its rows' lines in their file. Cross-validation may use X and y."""
+
+    X_train: pd.DataFrame
+    y_train: pd.Series
+    X_test: pd.DataFrame
+    y_test: pd.Series
+    X: pd.DataFrame
+    y: pd.Series
+    notes: list[str]
+
+    def __iter__(self) -> Iterator[Any]:
+        """For `X_train, y_train, X_test, y_test = split(...)`."""
+        return iter((self.X_train, self.y_train, self.X_test, self.y_test))
 
 
 def split(table: Table, test: Any, seed: int) -> Split:
-    """X_train, y_train, X_test, y_test. `test` is a fraction, row positions or a second file."""
+    """`test` is a fraction, row positions, a second file, or None to train on every row."""
+    X, y = table.by_line()
+    if test is None:
+        return Split(X, y, X.iloc[:0], y.iloc[:0], X, y, [tr("No row is set aside for testing.")])
     if isinstance(test, str | PathLike):
-        other = read_like(Path(test), table)
-        parts = table.X, table.y, other.X, other.y
+        parts, notes = _by_file(table, Path(test))
+        X, y = parts[:2]
     elif isinstance(test, float) and 0 < test < 1:
-        parts = hold_out(table.X, table.y, test, seed)
+        parts, notes = hold_out(X, y, test, seed), []
     else:
-        parts = cut(table.X, table.y, as_positions(test, len(table.y)))
-    if unseen := sorted(set(parts[3]) - set(parts[1])):
-        raise ValueError(f"No training row has the class {unseen[0]!r}. Choose other test rows.")
-    return parts
+        parts, notes = _by_position(table, test)
+
+    trained, tested = set(parts[1]), set(parts[3])
+    if not trained:
+        raise ValueError(
+            tr(
+                "Every row is a test row, so none is left to train on. "
+                "Choose other test rows, or set TEST = None to train on them all."
+            )
+        )
+    if not tested:
+        raise ValueError(tr("No row with a label is left to test on. Change TEST, or add rows."))
+    if unseen := sorted(tested - trained):
+        raise ValueError(
+            tr("No training row has the class {name!r}. Choose other test rows.", name=unseen[0])
+        )
+    if repeats := len(X) - len(set(copy_groups(X))):
+        notes.append(
+            tr(
+                "Of the {rows:,} rows, {repeats:,} repeat another. Copies stay on one side of "
+                "every split, so that no score rewards remembering a row.",
+                rows=len(X),
+                repeats=repeats,
+            )
+        )
+    if untested := sorted(trained - tested):
+        notes.append(
+            trn(
+                "The class {names} has no test row, so the test scores say nothing about it.",
+                "The classes {names} have no test row, so the test scores say nothing about them.",
+                len(untested),
+                names=listing(f"'{name}'" for name in untested),
+            )
+        )
+    return Split(*parts, X, y, notes)
 
 
-def as_positions(test: Any, rows: int) -> np.ndarray:
-    positions = np.asarray(test)
+def _by_file(table: Table, path: Path) -> tuple[Parts, list[str]]:
+    other = read_like(path, table)
+    (X, y), (X_test, y_test) = table.by_line(), other.by_line()
+    notes = [tr("{file}: {message}", file=path.name, message=note) for note in other.notes]
+    found = found_in(X, y, X_test, y_test)
+    if found.any():
+        notes.append(
+            trn(
+                "Held out of training {n:,} row that is also in the test file: line {lines}.",
+                "Held out of training {n:,} rows that are also in the test file: lines {lines}.",
+                int(found.sum()),
+                lines=listing(X.index[found]),
+            )
+        )
+    return (X[~found], y[~found], X_test, y_test), notes
+
+
+def _by_position(table: Table, test: Any) -> tuple[Parts, list[str]]:
+    """Positions count the rows without a label too, so that one of those shifts no other."""
+    lines, positions = np.union1d(table.lines, table.unlabelled), np.asarray(test)
     if positions.ndim != 1 or positions.dtype.kind not in "iu":
         raise ValueError(
-            f"The test set is {test!r}. Give a fraction such as 0.2, a list of row positions such "
-            "as range(0, 150, 5), or the name of a second file."
+            tr(
+                "The test set is {test!r}. Give a fraction such as 0.2, a list of row positions "
+                "such as range(0, 150, 5), the name of a second file, or None.",
+                test=test,
+            )
         )
-    if positions.min() < 0 or positions.max() >= rows or len(set(positions)) < len(positions):
-        raise ValueError(f"Test rows are positions from 0 to {rows - 1}. Give each at most once.")
-    return positions
+    if positions.min() < 0 or positions.max() >= len(lines) or len(set(positions)) < len(positions):
+        raise ValueError(
+            tr("Test rows are positions from 0 to {n}. Give each at most once.", n=len(lines) - 1)
+        )
+    X, y = table.by_line()
+    asked, groups = lines[positions], copy_groups(X)
+    rows = X.index.get_indexer(asked)
+    blank, rows = asked[rows < 0], rows[rows >= 0]
+    notes = [tr("The test rows are on these lines: {lines}.", lines=listing(X.index[rows]))]
+    if blank.size:
+        notes.append(tr("Not tested, for lack of a label: line {lines}.", lines=listing(blank)))
+    train = ~np.isin(groups, groups[rows])
+    if copies := len(X) - len(rows) - int(train.sum()):
+        notes.append(
+            trn(
+                "Held out of training {n:,} copy of a test row.",
+                "Held out of training {n:,} copies of test rows.",
+                copies,
+            )
+        )
+    return (X[train], y[train], X.iloc[rows], y.iloc[rows]), notes
 
 
-def hold_out(X: pd.DataFrame, y: pd.Series, fraction: float, seed: int) -> Split:
-    """A stratified split. Every class keeps a row for training."""
-    counts = y.value_counts(sort=False)
+def hold_out(X: pd.DataFrame, y: pd.Series, fraction: float, seed: int) -> Parts:
+    """A stratified split. Every class keeps a row for training, and copies stay together."""
+    groups = copy_groups(X)
+    labels = y.iloc[first_rows(groups)]
+    counts = labels.value_counts(sort=False)
     exact = counts * fraction
     quota = np.floor(exact).astype(int)
     # The rows lost to rounding down go to the classes that lost most.
-    spare = max(1, round(len(y) * fraction)) - quota.sum()
+    spare = max(1, round(len(labels) * fraction)) - quota.sum()
     quota[(exact - quota)[quota < counts - 1].nlargest(spare).index] += 1
-    return cut(X, y, pick(y, quota, seed))
+    return cut(X, y, np.flatnonzero(_pick(labels, quota, seed)[groups]))
 
 
 def sample(X: pd.DataFrame, y: pd.Series, most: int, seed: int) -> tuple[pd.DataFrame, pd.Series]:
     """About `most` rows with the classes in proportion, though a rare class keeps up to five."""
-    quota = (y.value_counts(sort=False) * most / len(y)).round().clip(lower=5)
-    rows = pick(y, quota, seed)
-    return X.iloc[rows], y.iloc[rows]
+    groups = copy_groups(X)
+    labels = y.iloc[first_rows(groups)]
+    quota = (labels.value_counts(sort=False) * most / len(y)).round().clip(lower=5)
+    rows = _pick(labels, quota, seed)[groups]
+    return X[rows], y[rows]
 
 
-def pick(y: pd.Series, quota: pd.Series, seed: int) -> np.ndarray:
-    """The positions of `quota[c]` random rows of each class c."""
+def _pick(y: pd.Series, quota: pd.Series, seed: int) -> np.ndarray:
+    """True for `quota[c]` random rows of each class c."""
     shuffled = y.reset_index(drop=True).iloc[np.random.default_rng(seed).permutation(len(y))]
-    return np.sort(shuffled.index[shuffled.groupby(shuffled).cumcount() < shuffled.map(quota)])
+    rank = shuffled.groupby(shuffled, observed=True).cumcount()
+    return (rank < quota.reindex(shuffled).to_numpy()).sort_index().to_numpy()
 
 
-def cut(X: pd.DataFrame, y: pd.Series, test_rows: np.ndarray) -> Split:
+def cut(X: pd.DataFrame, y: pd.Series, test_rows: np.ndarray) -> Parts:
     train_rows = np.delete(np.arange(len(y)), test_rows)
     return X.iloc[train_rows], y.iloc[train_rows], X.iloc[test_rows], y.iloc[test_rows]

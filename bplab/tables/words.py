@@ -1,17 +1,10 @@
-"""What cells and column names mean: numbers, gaps, spellings, and the usual names of a label."""
+"""What column names mean, and how words are spelt."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 
-# Matched exactly, because "Na" and "None" are real categories.
-MISSING = {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "NULL", "null", "<NA>", "#N/A"}
-MISSING |= {"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
-NO_NUMBER = {"-", "--", "–", "—", ".", "na", "n.a.", "none", "missing"}  # gaps among numbers only
-
-NUMBER = re.compile(r"[-+−]?(\d+([.,]\d+|\.)?|[.,]\d+)([eE][-+]?\d+)?")
-MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
-QUANTITY = re.compile(r"[-+<>~$€£¥]?\s?\d+([.,'\s]\d+)*\s?[^\d\s]{0,6}")  # 5 cm, $3, 1,250.5
+from bplab.language import tr
 
 LABEL_NAMES = {"class", "classes", "label", "labels", "target", "species", "variety", "outcome"}
 LABEL_NAMES |= {"diagnosis", "survived", "类别", "标签", "种类", "品种", "分类"}
@@ -19,6 +12,7 @@ LABEL_NAMES |= {"diagnosis", "survived", "类别", "标签", "种类", "品种",
 LABEL_HINTS = {"y", "type", "category", "group", "result", "quality", "类型", "结果"}
 ID_NAMES = {"id", "uuid", "rowid", "rownames", "编号", "序号", "学号"}
 ID_HINTS = {"no", "nr", "num", "number", "index", "idx", "row", "obs", "code", "sample", "case"}
+REMARK_NAMES = {"remark", "remarks", "note", "notes", "comment", "comments", "备注", "说明"}
 
 
 def tidy(cell: object) -> str:
@@ -47,7 +41,8 @@ def terms(name: str) -> list[str]:
 def listing(items: Iterable[object], most: int = 8) -> str:
     """The first few items, for a sentence."""
     shown = [str(item) for item in items]
-    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if shown[most:] else "")
+    first = tr(", ").join(shown[:most])
+    return tr("{first} and {n:,} more", first=first, n=len(shown) - most) if shown[most:] else first
 
 
 def counted(number: int, noun: str) -> str:
