@@ -85,6 +85,7 @@ def test_report_runs_afresh_in_this_environment_on_an_ascii_console(lab, tmp_pat
     [
         ("code aside\n1 / 0", 'Cell 3 ("1 / 0") failed. ZeroDivisionError: division by zero'),
         ("code\nimport os; os._exit(1)", 'Cell 3 ("import os; os._exit(1)") stopped the kernel'),
+        ("code\n%%time\n\nx = 1\ny = x / 0", "At line 4: y = x / 0\nNo report"),
         ("code\nx = 1\ny = (2 3)", "At line 2: y = (2 3)"),
     ],
 )

@@ -95,12 +95,16 @@ def test_buttons_and_menu_export_what_is_on_screen(
 
 def test_a_server_without_the_exporters_gets_a_hint(tmp_path, write_notebook, jupyterlab):
     path = tmp_path / "lab.ipynb"
-    write_notebook(path, NOTEBOOK)
-    path.with_name("helpers.py").write_text("DEPTH = 1", encoding="utf-8")
+    notebook = write_notebook(path, NOTEBOOK)
+    del notebook.cells[:2]
+    nbformat.write(execute(notebook, tmp_path), path)
     page = jupyterlab(path)
+    hint = page.get_by_text("This editor cannot export the report")
+    page.get_by_role("button", name="Export PDF report").wait_for()
+    assert not hint.is_visible()  # a stored output is not trusted to ask the server
     # What the server of another environment answers: nbconvert's own formats only.
     formats = {"html": {"output_mimetype": "text/html"}}
     page.route("**/api/nbconvert", lambda route: route.fulfill(json=formats))
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-    page.get_by_text("This editor cannot export the report").wait_for(state="visible")
+    hint.wait_for(state="visible")
     assert page.get_by_role("button", name="Export PDF report").count() == 0

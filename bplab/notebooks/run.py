@@ -20,7 +20,7 @@ AfterCell = Callable[[NotebookNode, Kernel], None]
 
 # A frame of IPython's traceback that lies in a cell or in helpers.py, down to its line of code.
 FRAME = re.compile(
-    r"^ *(?:Cell In ?\[\d+\], line |File <timed \w+>:|File .*\b(?P<file>helpers\.py):)"
+    r"^ *(?:Cell In ?\[\d+\], line |File <(?P<timed>timed) \w+>:|File .*\b(?P<file>helpers\.py):)"
     r"(?P<number>\d+).*\n(?:(?: +\d+.*\n| +\(\.\.\.\).*\n)*-*> *\d+)? *(?P<code>.*)",
     re.MULTILINE,
 )
@@ -77,7 +77,7 @@ def execute(
             if cell.cell_type != "code":
                 continue
             cell.outputs = []  # so that a cell which is skipped keeps no old result
-            with _explained(cell_name(index, cell)):
+            with _explained(index, cell):
                 kernel.run_cell(index)
                 if assignments and "parameters" in tags(cell):
                     kernel.run(assignments)
@@ -87,12 +87,13 @@ def execute(
 
 
 @contextmanager
-def _explained(name: str) -> Iterator[None]:
+def _explained(index: int, cell: NotebookNode) -> Iterator[None]:
+    name = cell_name(index, cell)
     try:
         yield
     except CellExecutionError as error:
         failure = tr("{cell} failed. {kind}: {why}", cell=name, kind=error.ename, why=error.evalue)
-        lines = [failure, *_failing_lines(error.traceback)]
+        lines = [failure, *_failing_lines(cell.source, error.traceback)]
         raise WorkbookError("\n".join(lines), "cell_failed") from error
     except CellTimeoutError as error:
         message = tr("{cell} was still running when the time was up.", cell=name)
@@ -101,16 +102,21 @@ def _explained(name: str) -> Iterator[None]:
         raise WorkbookError(tr("{cell} stopped the kernel.", cell=name), "kernel_died") from error
 
 
-def _failing_lines(traceback: str) -> list[str]:
+def _failing_lines(source: str, traceback: str) -> list[str]:
     """The cell's own line, and the last line of the student's that it led to."""
     last_error = TERMINAL.sub("", traceback).rpartition("Traceback (most recent call last)")[2]
-    frames = [frame.groupdict() for frame in FRAME.finditer(last_error)]
-    lines = []
-    for frame in frames[:1] + frames[1:][-1:]:
-        if frame["file"]:
-            lines.append(tr("In {file}, line {number}: {code}", **frame))
-        elif lines:
-            lines.append(tr("It led to: {code}", **frame))
-        else:
-            lines.append(tr("At line {number}: {code}", **frame))
+    frames = list(FRAME.finditer(last_error))
+    # IPython counts from the first line that is not blank, and under %%time from the one below.
+    start = re.match(r"\s*(?P<magic>%%time\b.*\s*)?", source)
+    if not start or not frames:
+        return []
+    timed = [frame for frame in frames if frame["timed"] and start["magic"]]
+    number = start[0].count("\n") + int((timed or frames)[0]["number"])
+    typed = dict(enumerate(source.split("\n"), 1)).get(number, frames[0]["code"])
+    lines = [tr("At line {number}: {code}", number=number, code=typed.strip())]
+    deeper = [frame.groupdict() for frame in frames[1:] if not frame["timed"]]
+    if deeper and deeper[-1]["file"]:
+        lines.append(tr("In {file}, line {number}: {code}", **deeper[-1]))
+    elif deeper:
+        lines.append(tr("It led to: {code}", **deeper[-1]))
     return lines
