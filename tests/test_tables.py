@@ -279,6 +279,11 @@ def test_numbers_as_they_are_shown(save, cells, numbers, separator):
     np.testing.assert_array_equal(read_table(path).X["x"], numbers * 10)
 
 
+def test_grouped_numbers_show_their_own_decimal_mark(save):
+    table = read_table(save(IRIS.assign(mass=["2.832,2", "1.200", "15,5"] * 50), sep=";"))
+    assert table.X["mass"].tolist() == [2832.2, 1200, 15.5] * 50
+
+
 def test_none_is_a_category_among_words(save):
     assert set(read_table(save(draw(x=["有", "无"], label=[0, 1]))).X["x"]) == {"有", "无"}
 
@@ -297,6 +302,10 @@ def test_dates_are_left_out(save, spelling, days):
     table = read_table(save(IRIS.assign(when=cells)))
     assert_iris(table)
     assert "Left out as dates or times: 'when'." in table.notes
+
+
+def test_excel_day_numbers_are_dates_under_such_a_name(save):
+    assert_iris(read_table(save(IRIS.assign(sowing_date=45_331 + N % 7))))
 
 
 def test_ranges_and_months_are_not_dates(save):
@@ -440,6 +449,7 @@ LEAKS = {
     "counter": {"n": N + 1},
     "counter with gaps": {"n": N + N // 6},
     "counter with gaps that starts again": {"n": N % 50 + N % 50 // 4 + 1},
+    "short counter": {"n": N % 15 + N % 15 // 4 + 1},
     "counter in each class": {"n": N % 50},
     "shuffled counter": {"n": np.random.default_rng(0).permutation(200)[:150]},
     "repeated id": {"PlantID": N // 2},

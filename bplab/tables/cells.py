@@ -98,10 +98,13 @@ def to_numbers(words: Iterable[str], decimal: str = ".") -> np.ndarray:
     if all(word.endswith("%") for word in plain if NUMBER.match(word) and word != "0"):
         plain = [word.rstrip(" %") for word in plain]
     # 1,234 is a thousand and more only beside such a number as 2,832.2.
-    grouped = any(GROUPED[decimal].fullmatch(w) and not NUMBER.fullmatch(w) for w in plain)
-    if grouped and set(map(decimal_mark, plain)) <= {decimal, None}:
-        marks = re.compile(rf"[^-+−\d{decimal}]")
-        plain = [marks.sub("", w) if GROUPED[decimal].fullmatch(w) else w for w in plain]
+    doubtful = [word for word in plain if not NUMBER.fullmatch(word)]
+    if any(form.fullmatch(word) for word in doubtful for form in GROUPED.values()):
+        shown = set(filter(None, map(decimal_mark, plain))) or {decimal}
+        if len(shown) == 1:
+            decimal = shown.pop()
+            marks = re.compile(rf"[^-+−\d{decimal}]")
+            plain = [marks.sub("", w) if GROUPED[decimal].fullmatch(w) else w for w in plain]
     numbers = np.full(len(plain), np.nan)
     for n, word in enumerate(plain):
         if NUMBER.fullmatch(word) and (decimal in word or not MAYBE_THOUSANDS.fullmatch(word)):

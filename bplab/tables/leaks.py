@@ -8,7 +8,7 @@ from bplab.language import later
 from bplab.tables.cells import are_dates
 from bplab.tables.columns import Column
 from bplab.tables.limits import MAX_CLASSES
-from bplab.tables.words import ID_HINTS, ID_NAMES, LABEL_HINTS, LABEL_NAMES, terms
+from bplab.tables.words import DATE_NAMES, ID_HINTS, ID_NAMES, LABEL_HINTS, LABEL_NAMES, terms
 
 
 class Reason(Enum):
@@ -35,6 +35,8 @@ def why_not_data(column: Column, first: bool, header: bool) -> Reason | None:
         return None if column.problem else Reason.EMPTY
     if header and not column.named and 2 * rows < len(column.values):
         return Reason.SIDE_NOTE
+    if DATE_NAMES.intersection(column.terms) and column.levels[0] > 10_000:
+        return Reason.DATES  # counted in days, as Excel does, or in seconds
     if not column.discrete:
         return None
     distinct = len(column.levels)
@@ -59,7 +61,7 @@ def is_one_word(column: Column) -> bool:
 
 def _is_counter(column: Column, first: bool) -> bool:
     rows, levels = len(column.present), column.levels
-    if rows < 5 or len(levels) < min(rows, 10 if first and not column.named else 20):
+    if rows < 5 or len(levels) < min(rows, 10 if first else 20):
         return False
     steps = np.diff(column.present)
     if (steps > 0).mean() > 0.9:  # it may start again, and skip rows that were deleted

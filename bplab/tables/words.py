@@ -12,6 +12,7 @@ LABEL_NAMES |= {"diagnosis", "survived", "类别", "标签", "种类", "品种",
 LABEL_HINTS = {"y", "type", "category", "group", "result", "quality", "类型", "结果"}
 ID_NAMES = {"id", "uuid", "rowid", "rownames", "编号", "序号", "学号"}
 ID_HINTS = {"no", "nr", "num", "number", "index", "idx", "row", "obs", "code", "sample", "case"}
+DATE_NAMES = {"date", "datetime", "timestamp", "日期"}
 REMARK_NAMES = {"remark", "remarks", "note", "notes", "comment", "comments", "备注", "说明"}
 
 
@@ -34,7 +35,7 @@ def spell(number: float) -> str:
 def terms(name: str) -> list[str]:
     """The words in a column name: `PassengerId` holds `passenger` and `id`."""
     name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-    name = re.sub("(编号|序号|类别|标签|种类|品种)", r" \1", name)  # Chinese has no spaces
+    name = re.sub("(编号|序号|类别|标签|种类|品种|日期)", r" \1", name)  # Chinese has no spaces
     return re.findall(r"[^\W\d_]+", fold(name))
 
 
