@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from functools import reduce
+from html import unescape
 from operator import and_
 
 from nbformat import NotebookNode
@@ -39,7 +40,8 @@ def results(cell: NotebookNode, hide: Callable[[str], str] = str) -> Lines:
             texts.append(output.text)
         data = output.get("data", {})
         for kind in filter(data.__contains__, TEXT):
-            texts.append(HTML_MARKUP.sub(" ", data[kind]) if kind == "text/html" else data[kind])
+            is_html = kind == "text/html"
+            texts.append(unescape(HTML_MARKUP.sub(" ", data[kind])) if is_html else data[kind])
         if any(kind.startswith("image/") for kind in data):
             texts.append("[image]")
     return _lines(hide("\n".join(texts)))

@@ -96,8 +96,9 @@ def _notebooks(folder: Path) -> list[Path]:
 
 def _most_worked_in(notebooks: dict[Path, NotebookNode]) -> list[Path]:
     """The copy that has all the work of the others. Failing that, all that it might be."""
-    if not any(map(work.is_current, notebooks.values())):
-        return [min(notebooks)]  # whichever it is, the next step is to carry the folder over
+    for notebook in notebooks.values():
+        if not work.is_current(notebook):
+            work.stamp_first_release(notebook)
     lines = {path: _own_lines(notebook) for path, notebook in notebooks.items()}
     workbooks = [path for path in notebooks if any(map(work.lesson_id, notebooks[path].cells))]
     if any(lines[path] for path in workbooks) or not any(lines.values()):

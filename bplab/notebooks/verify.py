@@ -53,7 +53,7 @@ class Difference:
 
     def __str__(self) -> str:
         pairs = zip_longest(self.stored, self.fresh, fillvalue=tr("(nothing)"))
-        unlike = [(was, now) for was, now in pairs if was != now]
+        unlike = [(was, now) for was, now in dict.fromkeys(pairs) if was != now]
         lines = [tr(DIFFERENCES[self.code], cell=cell_name(self.index, self.cell))]
         for was, now in unlike[:LINES_SHOWN]:
             start = max(0, len(commonprefix([was, now])) - 40)

@@ -13,8 +13,10 @@ ASK_THE_SERVER = """(async () => {
   const config = document.getElementById("jupyter-config-data");
   const answer = config && await fetch(JSON.parse(config.textContent).baseUrl + "api/nbconvert");
   const served = Boolean(answer?.ok) && "report_pdf" in await answer.json();
-  for (const part of document.querySelectorAll(".bplab-buttons")) part.hidden = !served;
-  for (const part of document.querySelectorAll(".bplab-no-buttons")) part.hidden = served;
+  const show = (name, shown) =>
+    document.querySelectorAll(name).forEach(part => part.style.display = shown ? "" : "none");
+  show(".bplab-buttons", served);
+  show(".bplab-no-buttons", !served);
 })()"""
 
 
@@ -35,7 +37,7 @@ def export_buttons() -> HTML:
     )
     return HTML(
         f'<div class="bplab-buttons"><p>{buttons}</p><p>{manual}</p></div>'
-        f'<div class="bplab-no-buttons" hidden><p>{hint}</p></div>'
+        f'<div class="bplab-no-buttons" style="display: none"><p>{hint}</p></div>'
         f"<script>{ASK_THE_SERVER}</script>"
     )
 
