@@ -26,10 +26,11 @@ class Edit:
 
 def stamp(notebook: NotebookNode) -> None:
     """Declare every cell, as it stands, to be the lesson's."""
-    for cell in notebook.cells:
+    for place, cell in enumerate(notebook.cells):
         cell.metadata[KEY] = NotebookNode(
             id=cell.id,  # editors give a pasted cell a new id, but keep its metadata
             lines=" ".join(line_marks(cell.source)),
+            place=place,  # a kernel is told a cell's metadata, but not where it stands
             tags=" ".join(sorted(cell.metadata.get("tags", []))),
             type=cell.cell_type,
         )
