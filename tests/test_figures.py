@@ -1,7 +1,5 @@
 """The data behind the figures, which nbval does not compare, and the live controls."""
 
-import itertools
-
 import numpy as np
 import pytest
 from sklearn.datasets import load_iris
@@ -10,10 +8,9 @@ from sklearn.metrics import confusion_matrix
 import helpers
 from bplab.experiments.lab import Lab
 from bplab.gradients.chain import trace
-from bplab.show import live, plot
+from bplab.show import plot
 
 X, y = load_iris(return_X_y=True, as_frame=True)
-CHOICES = helpers.ACTIVATIONS, helpers.INITS, helpers.SCALINGS
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -93,17 +90,5 @@ def test_odd_networks_and_names_are_drawn(settings):
     pictures = [draw(model) for draw in (plot.curves, plot.hidden_view, plot.weight_film)]
     pictures += [plot.predictions(model, table, names), plot.weights(model, 0)]
     assert all(picture.png.startswith(b"\x89PNG") for picture in pictures)
-    legend = plot.hidden_view.__wrapped__(model).figure.legends[0]
+    legend = plot.hidden_view.__wrapped__(model).figure.axes[-1].get_legend()
     assert [text.get_text() for text in legend.texts][:2] == ["<b>$x^$_1|#", "_山鸢尾"]
-
-
-def test_every_playground_option_redraws_in_wild_company():
-    playground = live.playground(helpers.fit, X, y, helpers.Config(epochs=40), *CHOICES)
-    menus = [control for control in playground.controls.values() if hasattr(control, "options")]
-    rng = np.random.default_rng(0)
-    options = [rng.permutation(np.resize(range(len(menu.options)), 24)) for menu in menus]
-    for picks, seed in zip(zip(*options), itertools.count()):
-        values = {n: c.options[i][1] for (n, c), i in zip(playground.controls.items(), picks)}
-        picture, note = playground.draw(**values, seed=seed)
-        assert picture.png.startswith(b"\x89PNG")
-        assert "nan" not in note.split(), values

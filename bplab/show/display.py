@@ -4,17 +4,29 @@ Each keeps its words as plain text, so a class called ``<b>$x$`` is never read a
 report finds them by the ``bplab`` entry of their output metadata.
 """
 
+import json
+import re
 from dataclasses import dataclass
+from functools import reduce
 from html import escape
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from IPython.display import display
+
+from bplab.language import tr
 
 Bundle = tuple[dict[str, Any], dict[str, Any]]
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 NO_MATH = "tex2jax_ignore mathjax_ignore"  # keeps JupyterLab from typesetting between two $
+NUMERIC = re.compile(r"[-+−±<>≤≥ ]*\d[-+−±\d.,e%×/() ]*|[-+−]?inf|–?")
+# JupyterLab ignores an image's `alt` metadata, so the caption hands it to the output above.
+SET_ALT = (
+    'document.currentScript?.closest(".jp-OutputArea-child")?.previousElementSibling'
+    '?.querySelector(".jp-RenderedImage img")?.setAttribute("alt", {alt})'
+)
 
 
 @dataclass(frozen=True)
@@ -41,8 +53,8 @@ class Table:
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         header, rows = list(self.cells.columns), self.cells.to_numpy().tolist()
-        wordy = [any(value[:1].isalpha() for value in column) for column in zip(*rows)]
-        styles = [' style="text-align: left"' * words for words in wordy] or [""] * len(header)
+        numeric = [all(map(NUMERIC.fullmatch, column)) for _, column in self.cells.items()]
+        styles = ["" if is_numbers else ' style="text-align: left"' for is_numbers in numeric]
 
         def row(tag: str, values: list[str]) -> str:
             cells = (f"<{tag}{style}>{escape(v)}</{tag}>" for style, v in zip(styles, values))
@@ -60,21 +72,42 @@ class Table:
 
 @dataclass(frozen=True)
 class Picture:
-    """A PNG, with its width on screen in CSS pixels."""
+    """A PNG, with its width on screen in CSS pixels, and words for those who cannot see it."""
 
     png: bytes
     caption: str
     width: int
+    alt: str
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
-        about = {"kind": "figure", "caption": self.caption}
+        about = {"kind": "figure", "caption": self.caption, "alt": self.alt}
         data = {"text/plain": self.caption, "image/png": self.png}
-        return data, {"bplab": about, "image/png": {"width": self.width}}
+        return data, {"bplab": about, "image/png": {"width": self.width, "alt": self.alt}}
+
+    def caption_html(self) -> str:
+        style = f"max-width: {self.width}px; line-height: 1.4; font-style: italic"
+        return f'<div class="{NO_MATH}" style="{style}">{escape(self.caption)}</div>'
+
+    def caption_bundle(self) -> Bundle:
+        script = SET_ALT.format(alt=json.dumps(self.alt).replace("<", r"\u003c"))
+        page = f"{self.caption_html()}<script>{script}</script>"
+        return {"text/html": page}, {"bplab": {"kind": "caption"}}
+
+    def _ipython_display_(self) -> None:
+        """Two outputs: one of HTML that held both would store the PNG a second time."""
+        for data, metadata in (self._repr_mimebundle_(), self.caption_bundle()):
+            display(data, metadata=metadata, raw=True)
+
+
+def joined(*sentences: object) -> str:
+    """Sentences in a row, less the empty ones. Not every language puts a space between them."""
+    first, *others = [text for text in map(str, sentences) if text] or [""]
+    return reduce(lambda a, b: tr("{first} {second}", first=a, second=b), others, first)
 
 
 def say(*sentences: object) -> Text:
     """Join sentences into a paragraph. A newline inside one starts the next paragraph."""
-    return Text(" ".join(str(sentence) for sentence in sentences if sentence != ""))
+    return Text(joined(*sentences))
 
 
 def settings(changes: dict[str, Any]) -> str:

@@ -1,49 +1,60 @@
-"""The live figures: the epoch slider, the tracer and the playground."""
+"""The live figures: controls over a picture that is drawn again when one moves."""
 
+from base64 import b64encode
 from collections.abc import Callable
-from dataclasses import replace
 from html import escape
 from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
+from IPython.display import display
 
 from bplab.arrays import Array, Forward, Loss, Params
-from bplab.experiments.diagnosis import diagnose
 from bplab.experiments.lab import label
 from bplab.gradients.chain import trace, written
 from bplab.show import plot
-from bplab.show.display import Bundle, Picture
+from bplab.show.display import NO_MATH, WIDGET, Picture
 from bplab.training import Model
 
-LAYERS = [(), (1,), (2,), (4,), (8,), (16,), (32,), (8, 8), (8, 8, 8)]
-RATES = [1e-6, 1e-4, 0.001, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100]
-MOMENTA = [0, 0.5, 0.9, 0.99]
 
+class Live:
+    """Controls, a picture, its caption and a note. `draw` is given each control's value.
 
-class Live(widgets.VBox):
-    """Controls over a picture and a note. Exports show the first picture as a still."""
+    Where there is no kernel, as in the report, `still` is shown: by default the first picture.
+    """
 
-    def __init__(self, draw: Callable[..., tuple[Picture, str]], **controls: Any) -> None:
+    def __init__(
+        self,
+        draw: Callable[..., tuple[Picture, str]],
+        still: Picture | None = None,
+        **controls: Any,
+    ) -> None:
         self.draw, self.controls = draw, controls
-        self.image, self.note = widgets.Image(format="png"), widgets.HTML()
+        self.image, self.words = widgets.HTML(), widgets.HTML()
         self.redraw()
-        self.still = self.picture
+        self.still = still or self.picture
         for control in controls.values():
             control.layout.width = "440px" if isinstance(control, widgets.IntSlider) else "250px"
             control.observe(self.redraw, "value")
-        row = widgets.Box([*controls.values()], layout={"flex_flow": "row wrap"})
-        super().__init__([row, self.image, self.note])
+        self.row = widgets.Box([*controls.values()], layout={"flex_flow": "row wrap"})
 
     def redraw(self, _: object = None) -> None:
-        self.picture, note = self.draw(**{name: c.value for name, c in self.controls.items()})
-        self.image.value, self.image.layout.width = self.picture.png, f"{self.picture.width}px"
-        lines = "<br>".join(map(escape, note.splitlines()))
-        self.note.value = f'<div style="line-height: 1.5">{lines}</div>'
+        self.picture, self.note = self.draw(**{name: c.value for name, c in self.controls.items()})
+        self.image.value = (
+            f'<img src="data:image/png;base64,{b64encode(self.picture.png).decode()}" '
+            f'alt="{escape(self.picture.alt)}" width="{self.picture.width}" '
+            'style="max-width: 100%; display: block">'
+        )
+        lines = "<br>".join(map(escape, self.note.splitlines()))
+        note = f'<div class="{NO_MATH}" style="line-height: 1.5; margin-top: 0.5em">{lines}</div>'
+        self.words.value = self.picture.caption_html() + note
 
-    def _repr_mimebundle_(self, **options: Any) -> Bundle:
-        data, metadata = self.still._repr_mimebundle_()
-        return super()._repr_mimebundle_(**options) | data, metadata
+    def _ipython_display_(self) -> None:
+        """The two outputs of the still, each with the widget that stands in for it."""
+        parts = widgets.VBox([self.row, self.image]), self.words
+        bundles = self.still._repr_mimebundle_(), self.still.caption_bundle()
+        for part, (data, metadata) in zip(parts, bundles):
+            display(data | {WIDGET: part._repr_mimebundle_()[WIDGET]}, metadata=metadata, raw=True)
 
 
 def slider(name: str, last: int, value: int = 0) -> widgets.IntSlider:
@@ -89,24 +100,3 @@ def tracer(
     options = [(written(each), each) for each in every]  # type: ignore[arg-type]
     parameter = widgets.Dropdown(options=options, value=("W2", 0, 0), description="parameter")
     return Live(draw, row=slider("row", len(X) - 1), parameter=parameter)
-
-
-def playground(
-    fit: Callable, X: Any, y: Any, config: Any, activations: Any, inits: Any, scalings: Any
-) -> Live:
-    """Retrain from `config` whenever a control moves. The last three list the names to offer."""
-
-    def draw(**changes: Any) -> tuple[Picture, str]:
-        model = fit(X, y, replace(config, **changes))
-        return plot.dashboard(model), f"{standing(model, -1)}\n{diagnose(model)}"
-
-    return Live(
-        draw,
-        hidden=menu("layers", LAYERS, config.hidden),
-        activation=menu("activation", activations, config.activation),
-        init=menu("init", inits, config.init),
-        scaling=menu("scaling", scalings, config.scaling),
-        lr=menu("lr", RATES, config.lr),
-        momentum=menu("momentum", MOMENTA, config.momentum),
-        seed=widgets.BoundedIntText(config.seed, 0, max(config.seed, 10**9), description="seed"),
-    )

@@ -6,6 +6,7 @@ from typing import Any
 from IPython.display import display
 from ipywidgets import IntProgress
 
+from bplab.language import tr
 from bplab.show.display import WIDGET
 
 
@@ -22,7 +23,7 @@ class ProgressBar:
         if monotonic() < self.next_draw:
             return
         if self.bar is None:
-            self.bar = IntProgress(max=self.total, description="Training")
+            self.bar = IntProgress(max=self.total, description=tr("Training"))
             # With no text beside the widget, stored outputs do not depend on the machine's speed.
             self.output = display(self.bar, include=[WIDGET], display_id=True)
         self.bar.value, self.next_draw = self.done, monotonic() + 0.1

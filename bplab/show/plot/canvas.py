@@ -6,7 +6,6 @@ from functools import wraps
 from io import BytesIO
 from itertools import cycle, islice
 from typing import Any, ParamSpec
-from unicodedata import east_asian_width
 
 import matplotlib as mpl
 import numpy as np
@@ -15,12 +14,16 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from matplotlib.layout_engine import TightLayoutEngine
 from matplotlib.lines import Line2D
 from PIL import Image
 from pylopdf_fonts_zh_cn import sans_path
 
 from bplab.arrays import Array
-from bplab.show.display import Picture
+from bplab.language import tr
+from bplab.show.display import Picture, joined
+from bplab.show.plot.names import short as short
+from bplab.show.plot.names import shortened
 
 WIDTH, DPI = 7.2, 150
 BLUE, RED, GREY, INK = "#0072B2", "#D55E00", "#999999", "#222222"
@@ -45,9 +48,9 @@ STYLE: Any = {
     "axes.spines.right": False,
     "axes.edgecolor": "#666666",
     "axes.linewidth": 0.6,
-    "axes.prop_cycle": cycler(
-        color=[SLATE, RED, "#56B4E9", "#CC79A7"]
-    ),  # not the first classes' colours
+    # Not the first classes' colours. Past the fourth line, the dashes tell them apart.
+    "axes.prop_cycle": cycler(ls=["-", "--", ":"])
+    * cycler(color=[SLATE, RED, "#56B4E9", "#CC79A7"]),
     "lines.linewidth": 1.3,
     "legend.frameon": False,
     "figure.facecolor": "white",
@@ -61,6 +64,7 @@ P = ParamSpec("P")
 class Drawing:
     figure: Figure
     caption: str
+    alt: str = ""  # by default, made of the titles and axis labels
 
 
 def picture(draw: Callable[P, Drawing]) -> Callable[P, Picture]:
@@ -75,9 +79,26 @@ def picture(draw: Callable[P, Drawing]) -> Callable[P, Picture]:
         png = BytesIO()
         image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
         image.save(png, "PNG", dpi=(DPI, DPI), compress_level=3)
-        return Picture(png.getvalue(), drawing.caption, round(drawing.figure.get_figwidth() * 110))
+        alt = drawing.alt or described(drawing.figure) or drawing.caption
+        width = round(drawing.figure.get_figwidth() * 110)
+        return Picture(png.getvalue(), drawing.caption, width, alt)
 
     return render
+
+
+def described(figure: Figure) -> str:
+    """What is drawn, panel by panel."""
+    sentences = [tr("{title}.", title=figure.get_suptitle())] if figure.get_suptitle() else []
+    for ax in figure.axes:
+        title = " ".join(ax.get_title("left").split())
+        across, up = ax.get_xlabel(), ax.get_ylabel()
+        if title and across and up:
+            sentences.append(
+                tr("{title}: {up} against {across}.", title=title, up=up, across=across)
+            )
+        elif title:
+            sentences.append(tr("{title}.", title=title))
+    return joined(*sentences)
 
 
 def blank(height: float, layout: Any = None) -> Figure:
@@ -85,17 +106,24 @@ def blank(height: float, layout: Any = None) -> Figure:
 
 
 def panels(count: int, height: float = 2.3, **options: Any) -> tuple[Figure, Any]:
-    """A row of axes with automatic margins. Live figures place theirs by hand, which is quicker."""
-    figure = blank(height, "constrained")
-    return figure, figure.subplots(1, count, **options)
+    """A row of axes with automatic margins. Placing them by hand is quicker still."""
+    figure = blank(height, TightLayoutEngine(pad=0.5, w_pad=1.2))
+    axes = figure.subplots(1, count, **options)
+    for ax in figure.axes:
+        few_ticks(ax)
+    return figure, axes
 
 
-def short(name: object, most: int = 20) -> str:
-    """A name of at most `most` letters' width, cut in the middle. Chinese is twice as wide."""
-    text = str(name)
-    width = len(text) + sum(east_asian_width(letter) == "W" for letter in text)
-    keep = most * len(text) // max(width, 1) // 2
-    return text if width <= most else f"{text[:keep]}…{text[1 - keep :]}"
+def few_ticks(ax: Axes) -> None:
+    """Making ticks is most of the time that a figure takes."""
+    ax.locator_params(nbins=5, steps=[1, 2, 5, 10], min_n_ticks=3)
+
+
+def side_legend(figure: Figure, *entries: Any, **options: Any) -> None:
+    """A legend to the right of the last panel. By default it lists the first panel's lines."""
+    entries = entries or figure.axes[0].get_legend_handles_labels()
+    place = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "handletextpad": 0.4}
+    figure.axes[-1].legend(*entries, **place | options)
 
 
 def class_styles(count: int) -> list[tuple[str, str]]:
@@ -112,10 +140,16 @@ def scatter_classes(ax: Axes, points: Array, codes: Array, count: int) -> None:
 
 
 def class_legend(figure: Figure, classes: Sequence | Array, **place: Any) -> None:
-    shown = classes[:12]
-    marks = [Line2D([], [], color=c, marker=m, ls="") for c, m in class_styles(len(shown))]
-    title = f"{len(shown)} of {len(classes)}" if len(shown) < len(classes) else None
-    figure.legend(marks, map(short, shown), title=title, **place or {"loc": "outside right center"})
+    """Beside the last panel, unless `place` gives `Figure.legend` another."""
+    names = shortened(classes)[:12]
+    marks = [Line2D([], [], color=c, marker=m, ls="") for c, m in class_styles(len(names))]
+    title = None
+    if len(names) < len(classes):
+        title = tr("{shown} of {count}", shown=len(names), count=len(classes))
+    if place:
+        figure.legend(marks, names, title=title, **place)
+    else:
+        side_legend(figure, marks, names, title=title, handlelength=1, labelspacing=0.3)
 
 
 def log_scale(ax: Axes) -> None:
@@ -133,7 +167,7 @@ def log_scale(ax: Axes) -> None:
 def name_ticks(axis: Any, names: Sequence | Array, most: int = 16, **text: Any) -> None:
     """Label positions 0, 1, ... with names, skipping some when they would collide."""
     step = -(-len(names) // most)
-    axis.set_ticks(range(0, len(names), step), [short(name) for name in names[::step]], **text)
+    axis.set_ticks(range(0, len(names), step), shortened(names, 28)[::step], **text)
     axis.set_tick_params(length=0)
 
 

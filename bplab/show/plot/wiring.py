@@ -22,6 +22,7 @@ from bplab.show.plot.canvas import (
     panels,
     picture,
     short,
+    side_legend,
 )
 
 MOST_UNITS = 8
@@ -108,7 +109,7 @@ def activations(functions: dict[str, tuple[Callable, Callable]]) -> Drawing:
         right.plot(z, slope(function(z)))
     left.set(title="Activation functions", xlabel="z", ylabel="a", ylim=(-1.2, 2))
     right.set(title="Their slopes", xlabel="z", ylabel="da/dz")
-    figure.legend(loc="outside right center")
+    side_legend(figure)
     return Drawing(figure, "Three activations. Where one is flat, no gradient passes back.")
 
 
@@ -167,5 +168,5 @@ def gradient_check(grads: Params, measured: Params) -> Drawing:
     )
     right.set(title="Distance from the diagonal", xlabel="parameter", ylabel="absolute difference")
     log_scale(right)
-    figure.legend(loc="outside right center")
+    side_legend(figure)
     return Drawing(figure, f"All {first} gradients against their finite differences.")
