@@ -78,8 +78,6 @@ def test_only_a_first_release_notebook_is_not_current():
 
 def test_the_committed_notebook_is_freshly_stamped(tmp_path):
     committed = read(CHECKOUT / NOTEBOOK)
-    if work.KEY not in committed.metadata:
-        pytest.skip("the notebook has never been stamped")
     for name in (NOTEBOOK, *EDITABLE):
         shutil.copy(CHECKOUT / name, tmp_path)
     stamp_folder(tmp_path)

@@ -75,8 +75,7 @@ def edits(cell: NotebookNode) -> list[Edit]:
     for kind, start, stop, first, last in SequenceMatcher(None, ours, starts, False).get_opcodes():
         if kind == "equal":
             for after, number in enumerate(filled[first:last], start + 1):
-                length = int(ours[after - 1].partition(":")[0])
-                if typed_after := lines[number][length:].strip():
+                if typed_after := lines[number][length(ours[after - 1]) :].strip():
                     found.append(Edit(after, after, typed_after))
         elif kind == "delete":
             found.append(Edit(start, stop, ""))
@@ -105,6 +104,11 @@ def line_marks(text: str) -> list[str]:
     return [_mark(line.rstrip()) for line in text.splitlines() if line.strip()]
 
 
+def length(mark: str) -> int:
+    """That of the line which the mark stands for."""
+    return int(mark.partition(":")[0])
+
+
 def digest(text: str) -> str:
     """One mark for a whole text, blind to the same."""
     return sha256(" ".join(line_marks(text)).encode()).hexdigest()[:16]
@@ -121,9 +125,9 @@ def _mark(line: str) -> str:
 def _opening(line: str, ours: list[str]) -> str:
     """The mark of our longest line that opens this one, as a question opens its answer."""
     whole = _mark(line.rstrip())
-    lengths = {int(mark.partition(":")[0]) for mark in ours}
+    lengths = sorted(set(map(length, ours)), reverse=True)
     # A short line, such as $$, opens many that have nothing to do with it.
-    openings = [_mark(line[:length]) for length in sorted(lengths, reverse=True) if length >= 10]
+    openings = [_mark(line[:size]) for size in lengths if size >= 10]
     return next((mark for mark in [whole, *openings] if mark in ours), whole)
 
 

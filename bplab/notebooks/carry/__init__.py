@@ -1,0 +1,1 @@
+"""Carry a student's work from an earlier folder into a new edition."""

@@ -1,0 +1,127 @@
+"""Make a student's folder: an edition derived from the one notebook, with any earlier work."""
+
+import io
+import re
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from bplab.errors import WorkbookError
+from bplab.language import listed, tr
+from bplab.notebooks import work
+from bplab.notebooks.carry.cells import carry_cells
+from bplab.notebooks.carry.folder import carry_files, read_old
+from bplab.notebooks.files import NOTEBOOK, read, tags
+from bplab.notebooks.stamp import record
+
+PACKAGE = Path(__file__).parents[1]
+# A wheel carries the workbook inside the package. A checkout has it beside the package.
+SHIPPED = PACKAGE / "workbook" if (PACKAGE / "workbook").is_dir() else PACKAGE.parent
+WORKBOOK = (NOTEBOOK, "helpers.py", "iris.csv", "requirements.txt")
+LAST_CHAPTERS = range(7, 11)
+# Numbers and heading levels are the same in every language.
+HEADING = re.compile(r"^# |^## (\d+)\b", re.MULTILINE)
+FENCED = re.compile(r"```.*?```", re.DOTALL)
+
+
+def new(folder: Path, *, chapters: int = 10, source: Path | None = None) -> list[str]:
+    """Write the workbook into `folder`, with the work in `source`. Returns what to tell."""
+    book = _book()
+    notebook = shortened(book, chapters)
+    files: dict[str, Path | bytes] = {name: SHIPPED / name for name in WORKBOOK}
+    notes: list[str] = []
+    if source is not None:
+        path, old = read_old(source)
+        notebook, cell_notes = carry_cells(old, notebook)
+        carried, file_notes = carry_files(path, old, folder, SHIPPED)
+        files |= carried
+        notes = [tr("Carried over the work in {path}.", path=path), *cell_notes, *file_notes]
+    if notebook != book or files["iris.csv"] != SHIPPED / "iris.csv":
+        _clear_outputs(notebook)
+        notes.append(tr("The notebook has no results yet: choose Run > Run All Cells."))
+    files[NOTEBOOK] = f"{nbformat.writes(notebook)}\n".encode()
+    _write_all(folder, files)
+    where = tr(
+        'The workbook is in {folder}. Open it with: jupyter lab "{notebook}"',
+        folder=folder,
+        notebook=folder / NOTEBOOK,
+    )
+    return [*notes, where]
+
+
+def shortened(notebook: NotebookNode, last: int) -> NotebookNode:
+    """Without the later chapters, and the cells elsewhere that are tagged as needing them."""
+    if last not in LAST_CHAPTERS:
+        raise WorkbookError(tr("--chapters is {last}. Give a number from 7 to 10.", last=last))
+    dropped = {f"chapter-{number}" for number in LAST_CHAPTERS if number > last}
+    cells, chapter = [], 0
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            for number in HEADING.findall(FENCED.sub("", cell.source)):
+                chapter = int(number or 0)
+        if chapter <= last and not tags(cell) & dropped:
+            cells.append(cell)
+    return nbformat.from_dict({**notebook, "cells": cells})
+
+
+def _book() -> NotebookNode:
+    """The notebook as it was released. In a checkout, someone may have worked in it since."""
+    notebook = read(SHIPPED / NOTEBOOK)
+    released, now = notebook.metadata.get(work.KEY, {}), record(notebook, SHIPPED)
+    changed = [name for name in now.files if now.files[name] != released.get("files", {}).get(name)]
+    edited = any(work.is_students(c) or tags(c) != work.lesson_tags(c) for c in notebook.cells)
+    if edited or now.order != released.get("order"):
+        changed.insert(0, NOTEBOOK)
+    if changed:
+        message = tr(
+            "A clean workbook cannot be made, because someone has worked in {files} in {folder}, "
+            "from which it is copied. Keep that work where it is, and install bplab again from "
+            "an untouched copy of the project.",
+            files=listed(changed),
+            folder=SHIPPED,
+        )
+        raise WorkbookError(message, "worked_in")
+    notebook.cells = [cell for cell in notebook.cells if work.lesson_id(cell)]
+    if now.outputs != released.outputs:  # they may show a name that has since been deleted
+        _clear_outputs(notebook)
+    return notebook
+
+
+def _clear_outputs(notebook: NotebookNode) -> None:
+    notebook.metadata.pop("widgets", None)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.update(outputs=[], execution_count=None)
+
+
+def _write_all(folder: Path, files: dict[str, Path | bytes]) -> None:
+    """Write every file or, after a full disk or an interrupt, leave nothing behind."""
+    if taken := [name for name in files if (folder / name).exists()]:
+        message = tr(
+            "{folder} already has {files}. Choose another folder.",
+            folder=folder,
+            files=listed(taken),
+        )
+        raise WorkbookError(message, "taken")
+    try:
+        with ExitStack() as undo:
+            for name, content in files.items():
+                _write(folder / name, content, undo)
+            undo.pop_all()
+    except OSError as error:
+        message = tr("Nothing was written to {folder}. {error}", folder=folder, error=error)
+        raise WorkbookError(message, "not_written") from error
+
+
+def _write(path: Path, content: Path | bytes, undo: ExitStack) -> None:
+    for parent in reversed(path.parents):
+        if not parent.is_dir():
+            parent.mkdir()
+            undo.callback(parent.rmdir)
+    original = io.BytesIO(content) if isinstance(content, bytes) else content.open("rb")
+    with original, path.open("xb") as copy:
+        undo.callback(path.unlink)
+        shutil.copyfileobj(original, copy)
