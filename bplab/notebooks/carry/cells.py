@@ -46,7 +46,8 @@ class _Carrier:
             _carry_tags(cell, ours)
         if ours and ours.cell_type == cell.cell_type:
             if cell.cell_type == "markdown":
-                return self._text(cell, ours, name)
+                self._text(cell, ours, name)
+                return None
             if "parameters" in work.lesson_tags(ours) or "exercise" in work.lesson_tags(ours):
                 return self._settings_or_answer(cell, ours, name)
         if not work.is_students(cell) or not cell.source.strip():
