@@ -1,15 +1,19 @@
 """Train one network."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
+from types import ModuleType
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from bplab.arrays import Array, Backward, Cache, Params, flatten
 from bplab.language import listed, tr
-from bplab.tables.coding import Dataset, as_labels, one_hot
+from bplab.tables.coding import Dataset, one_hot
+from bplab.tables.frames import as_labels
 from bplab.training.model import Model
 from bplab.training.stopping import follow
 from bplab.training.student import Math
@@ -33,6 +37,8 @@ def fit(
     data, config = Dataset.of(X, y), math.renewed(config)
     hold_out = config.patience is not None and validation is None
     model = Model.untrained(math, data, np.arange(len(data.codes)), config, hold_out)
+    if isinstance(X, pd.DataFrame):
+        model.index = X.index[model.index]
     if validation is not None:
         X_val = model.encoder(validation[0])
         Y_val = one_hot(as_labels(validation[1], len(X_val)), model.classes)
@@ -55,6 +61,20 @@ def fit(
     grads = (backward or math.backward)(model.params, model.run(X_batch)[1], Y_batch)
     shaped_like(model.params, grads, "backward(...)")
     return record(model, math.descend(model.params, *model.training, config, model.backward))
+
+
+def adopt(
+    helpers: ModuleType,
+    X: ArrayLike,
+    y: ArrayLike,
+    config: Any,
+    start: Params,
+    path: Iterable[Params],
+) -> Model:
+    """The model that the notebook's own loop trains: `path` yields its weights after each epoch."""
+    model = helpers.fit(X, y, replace(config, epochs=0), params=start)
+    model.config, model.by_notebook = replace(model.config, epochs=config.epochs), True
+    return record(model, ({name: params[name] for name in model.params} for params in path))
 
 
 def record(model: Model, path: Iterable[Params]) -> Model:

@@ -27,9 +27,11 @@ class Model:
     params: Params = field(repr=False)
     training: Rows = field(repr=False)
     validation: Rows | None = field(repr=False)
+    index: pd.Index = field(repr=False)  # what X called the training rows
     trail: Trail = field(repr=False, init=False)  # `fit` keeps one, and `sweep` does not
     kept_epoch: int = 0  # the epoch that `params` come from
     epochs_run: int = 0
+    by_notebook: bool = False  # trained by the loop in the notebook, not by that in helpers.py
     diverged_at: int | None = None  # the epoch at which the weights overflowed
 
     @classmethod
@@ -45,7 +47,8 @@ class Model:
         params = math.init_params(sizes, config.init, np.random.default_rng(config.seed))
         training = data.select(rows, encoder, classes)
         validation = data.select(held, encoder, classes) if hold_out else None
-        return cls(config, classes, math, math.backward, encoder, params, training, validation)
+        parts = encoder, params, training, validation, pd.Index(rows)
+        return cls(config, classes, math, math.backward, *parts)
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """For raw rows, the probability of each of `classes`."""
