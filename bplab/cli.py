@@ -2,21 +2,19 @@
 
 import argparse
 import io
-import shutil
 import signal
 import sys
 from pathlib import Path
 
 from bplab.errors import WorkbookError
 from bplab.language import tr, trn
-from bplab.notebooks.files import NOTEBOOK, read
+from bplab.notebooks import editions
+from bplab.notebooks.files import read
 from bplab.notebooks.handed_in import find, folders
 from bplab.notebooks.run import Options
 from bplab.notebooks.verify import verify
 from bplab.report.export import export
 from bplab.report.render import WRITERS
-
-WORKBOOK = (NOTEBOOK, "helpers.py", "iris.csv", "requirements.txt")
 
 VERIFY = """Rerun each handed-in notebook in a temporary copy of its folder, and compare its stored
 text outputs with the fresh ones. What varies from run to run, such as a timing, does not fail.
@@ -43,16 +41,8 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _new(given: argparse.Namespace) -> int:
-    folder: Path = given.folder
-    if taken := [name for name in WORKBOOK if (folder / name).exists()]:
-        raise WorkbookError(f"{folder} already has {', '.join(taken)}. Choose another folder.")
-    package = Path(__file__).parent
-    # A wheel carries the workbook inside the package. A checkout has it beside the package.
-    source = package / "workbook" if (package / "workbook").is_dir() else package.parent
-    folder.mkdir(parents=True, exist_ok=True)
-    for name in WORKBOOK:
-        shutil.copyfile(source / name, folder / name)
-    print(f'The workbook is in {folder}. Open it with: jupyter lab "{folder / NOTEBOOK}"')
+    lines = editions.new(given.folder, chapters=given.chapters, source=given.source)
+    print(*lines, sep="\n")
     return 0
 
 
@@ -86,7 +76,10 @@ def _parser() -> argparse.ArgumentParser:
 
     new = commands.add_parser("new", help="make a fresh copy of the workbook")
     new.set_defaults(command=_new)
-    new.add_argument("folder", type=Path, metavar="FOLDER", help="nothing in it is overwritten")
+    add = new.add_argument
+    add("folder", type=Path, metavar="FOLDER", help="nothing in it is overwritten")
+    add("--chapters", type=int, default=10, metavar="N", help="the last one to keep; default: 10")
+    add("--from", dest="source", type=Path, metavar="OLD", help="a folder with work to carry over")
 
     report = commands.add_parser("report", help="run the notebook afresh and write the report")
     report.set_defaults(command=_report)

@@ -9,7 +9,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from bplab.cli import WORKBOOK, main
+from bplab.cli import main
+from bplab.notebooks.editions import WORKBOOK
 
 CHECKOUT = Path(__file__).parent.parent
 SETTINGS = """
@@ -39,6 +40,17 @@ def test_new_copies_the_workbook(tmp_path):
     assert snapshot(tmp_path) == {
         tmp_path / "a/lab" / name: (CHECKOUT / name).read_bytes() for name in WORKBOOK
     }
+
+
+def test_new_carries_work_into_a_shorter_edition(tmp_path):
+    assert main(["new", str(tmp_path / "old")]) == 0
+    notebook = nbformat.read(tmp_path / "old" / WORKBOOK[0], 4)
+    notebook.cells.insert(9, nbformat.v4.new_markdown_cell("My own remark."))
+    nbformat.write(notebook, tmp_path / "old/mine.ipynb")
+    options = ["--chapters", "8", "--from", str(tmp_path / "old")]
+    assert main(["new", str(tmp_path / "new"), *options]) == 0
+    text = (tmp_path / "new" / WORKBOOK[0]).read_text(encoding="utf-8")
+    assert "My own remark." in text and "## 8 " in text and "## 9 " not in text
 
 
 def test_new_overwrites_nothing(tmp_path, capsys):

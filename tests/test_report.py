@@ -56,9 +56,10 @@ display(tabulate(concealed, f"Rows of {AWKWARD}"), say("Most are", AWKWARD))
 wide = pd.DataFrame({f"column{n}": [1000.5 + n] for n in range(30)})
 tabulate(wide.assign(long="W" * 150), "Wide")
 %% code hide-code
+still = Picture(open("teal.png", "rb").read(), "A still", 691, "Teal")
 class Live(ipywidgets.VBox):
     def _repr_mimebundle_(self, **_):
-        data, about = Picture(open("teal.png", "rb").read(), "A still", 691)._repr_mimebundle_()
+        data, about = still._repr_mimebundle_()
         return super()._repr_mimebundle_() | data, about
 display(Live(), ipywidgets.IntProgress())
 %% code

@@ -55,6 +55,8 @@ def _blocks(output: NotebookNode) -> list[Node]:
     if output.output_type == "error":  # from a cell that is tagged as meant to fail
         return [code(f"{output.ename}: {output.evalue}", "output")]
     data, about = output.data, output.metadata.get("bplab", {})
+    if about.get("kind") == "caption":  # for the screen: the figure above it carries its own
+        return []
     if about.get("kind") == "text":
         return [paragraph(line) for line in data["text/plain"].splitlines() if line.strip()]
     if about.get("kind") == "table":
