@@ -243,6 +243,16 @@ def test_an_old_seed_gives_the_same_numbers(old, number, line, seed):
     assert old.carried().settings()["CONFIG"]["seed"] == seed
 
 
+def test_a_notebook_saved_in_the_older_format_without_ids(old):
+    old.edit(SETTINGS, 'NAME = ""', 'NAME = "李雷"')
+    old.add(SCALING, new_code_cell("mine = 1"))
+    old.notebook.nbformat_minor = 0
+    for cell in old.notebook.cells:
+        cell.metadata.id = cell.pop("id")
+    new = old.carried()
+    assert new.settings()["NAME"] == "李雷" and new.after(SCALING).source == "mine = 1"
+
+
 def test_settings_that_are_not_python_are_kept_as_text(old):
     old.edit(SETTINGS, 'NAME = ""', "NAME = “李雷”")
     new = old.carried()

@@ -42,7 +42,8 @@ def send(folder):
     client.wait_for_ready()
 
     def run(code, metadata=None):
-        request = client.session.msg("execute_request", {"code": code}, metadata=metadata)
+        asked = {"code": code, "silent": False}
+        request = client.session.msg("execute_request", asked, metadata=metadata)
         client.shell_channel.send(request)
         shown = []
         while True:
@@ -80,6 +81,12 @@ def test_an_edit_reaches_new_objects_and_those_already_held(lesson, folder):
     assert lesson(2, "print(helpers.Config().lr, *helpers.ACTIVATIONS)") == "0.5 tanh elu"
     assert lesson(3, "print(held(CONFIG), replace(CONFIG, decay=4))") == "3 Config(lr=0.1, decay=4)"
     assert lesson(4, "import pickle; print(pickle.loads(pickle.dumps(CONFIG)) == CONFIG)") == "True"
+
+
+def test_an_imported_class_follows_and_a_deleted_function_goes(lesson, folder):
+    lesson(1, "from helpers import Config")
+    (folder / "helpers.py").write_text(HELPERS.replace("0.1", "0.6").replace("step", "move"))
+    assert lesson(2, "print(Config().lr, hasattr(helpers, 'step'))") == "0.6 False"
 
 
 def test_edits_of_one_size_in_one_second(lesson, folder):

@@ -136,7 +136,8 @@ def _first_release_stamp(cell: NotebookNode) -> dict[str, str] | None:
     if KEY in cell.metadata:
         return None
     stamps, lines = _first_release()["cells"], " ".join(line_marks(cell.source))
-    by_id = [found for found in stamps if found["id"] == cell.get("id")]
+    ids = (cell.get("id"), cell.metadata.get("id"))  # Colab keeps it in the metadata
+    by_id = [found for found in stamps if found["id"] in ids]
     by_text = [found for found in stamps if found["lines"] == lines]
     return next(iter(by_id + by_text), None)
 
