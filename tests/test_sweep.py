@@ -119,7 +119,7 @@ def test_progress_counts_up_to_its_total_and_closes_on_an_interrupt():
         finally:
             seen.closed = True
 
-    sweep(X[1:], y[1:], BRIEF, progress=bar, epochs=[3, 5])
+    sweep(X[1:], y[1:], BRIEF, progress=bar, epochs=[3, 5], patience=[9])
     assert seen.done == seen.total == 50 * (4 + 6)
     seen.limit = seen.done + 100
     with pytest.raises(KeyboardInterrupt):

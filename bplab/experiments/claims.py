@@ -7,15 +7,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bplab.experiments.comparison import BETTER, Comparison, compare
+from bplab.experiments.folds import Folds
 from bplab.experiments.lab import Lab, Trainer
-from bplab.experiments.scores import fold_mean
+from bplab.experiments.scores import FOLDS, Estimate, fold_accuracy, fold_gain
+from bplab.language import later, listed, tr
+from bplab.training.sweeping import check_count
 
 DIRECTIONS = {"higher": 1, "no lower": 1, "lower": -1, "no higher": -1}
-# measure: (its name in the table, how an effect is written)
+VERDICTS = {
+    "supported": later("supported"),
+    "refuted": later("refuted"),
+    "undecided": later("undecided"),
+    "no_difference": later("no measurable difference"),
+    "diverged": later("not measured"),
+    "too_small": later("too few rows to test"),
+}
+# measure: (its name, how a score is written, how a difference is written)
 MEASURES = {
-    "accuracy": ("accuracy", "+z.3f"),
-    "test_loss": ("test loss", "+z.3f"),
-    "epochs": ("epochs needed", "+z.0%"),
+    "accuracy": (later("accuracy"), ".1%", "+z.1%"),
+    "test_loss": (later("held-out loss"), ".3f", "+z.3f"),
+    "epochs": (later("epochs needed"), ",.0f", "+z.0%"),
 }
 
 
@@ -33,70 +45,131 @@ class Claim:
     repeats: int = 4  # for a trainer, whose networks cannot be stacked
 
     def __post_init__(self) -> None:
-        if self.expect not in DIRECTIONS:
-            raise ValueError(f"expect is {self.expect!r}. Choose from: {', '.join(DIRECTIONS)}.")
-        if self.measure not in MEASURES:
-            raise ValueError(f"measure is {self.measure!r}. Choose from: {', '.join(MEASURES)}.")
-        if isinstance(self.against, str) and self.against != "guessing":
-            raise ValueError(f"against is {self.against!r}. Give settings, a level or 'guessing'.")
+        for name, choices in (("expect", DIRECTIONS), ("measure", MEASURES)):
+            if getattr(self, name) not in choices:
+                raise ValueError(
+                    tr(
+                        "{name} is {value!r}. The choices are {choices}.",
+                        name=name,
+                        value=getattr(self, name),
+                        choices=listed(map(repr, choices)),
+                    )
+                )
+        is_level = isinstance(self.against, int | float) and 0 <= self.against <= 1
+        if not (is_level or isinstance(self.against, dict) or self.against == "guessing"):
+            raise ValueError(
+                tr(
+                    "against is {value!r}. Give settings, a level from 0 to 1 or 'guessing'.",
+                    value=self.against,
+                )
+            )
         if self.measure != "accuracy" and (self.trainer or not isinstance(self.against, dict)):
-            raise ValueError("A trainer, a level or guessing goes with measure='accuracy' only.")
+            raise ValueError(
+                tr("A trainer, a level or guessing goes with measure='accuracy' only.")
+            )
+        check_count("repeats", self.repeats, 1)
+
+    @property
+    def usual(self) -> dict[str, Any]:
+        """The settings that stand for “without the change”."""
+        return self.against if isinstance(self.against, dict) else {}
+
+    @property
+    def warns(self) -> bool:
+        return DIRECTIONS[self.expect] != BETTER[self.measure]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    claim: Claim
+    code: str  # a key of VERDICTS
+    comparison: Comparison | None = None
+    level: float | None = None  # the accuracy that it was held against, if not another setting's
+    diverged: int = 0  # networks
+    cost: Comparison | None = None  # the harm that a refuted warning's change still does
+
+    def __str__(self) -> str:
+        words = tr("refuted, but has a cost") if self.cost else tr(VERDICTS[self.code])
+        if self.diverged:
+            return tr("{verdict}; {n} diverged", verdict=words, n=self.diverged)
+        return words
 
 
 def judge(lab: Lab, claims: Iterable[Claim], **recipe: Any) -> pd.DataFrame:
-    """A row for each claim. `recipe` holds the settings that all of them start from."""
-    return pd.DataFrame([verdict(lab, claim, recipe) for claim in claims])
+    """A row for each claim, which ends in its `Verdict`. All of them start from `recipe`."""
+    claims = list(claims)
+    wanted = [
+        (lab.setting(**recipe | changes), claim.measure == "epochs")
+        for claim in claims
+        for changes in (claim.change, claim.usual)
+    ]
+    runs, verdicts = lab.train(wanted), []
+    for n, claim in enumerate(claims):
+        (ours, _), (theirs, _) = wanted[2 * n : 2 * n + 2]
+        changed, usual = runs[2 * n : 2 * n + 2]
+        if claim.trainer and lab.folds.tests:
+            paired = changed[: claim.repeats * FOLDS]
+            changed = lab.runs_of(claim.trainer, ours.config, paired, lab.folds)
+        elif claim.measure != "test_loss" and ours.config.loss != theirs.config.loss:
+            changed = changed.drop(columns="test_loss", errors="ignore")  # on another scale
+        verdicts.append(weigh(claim, changed, usual[: len(changed)], lab.folds))
+    header = [tr("claim"), tr("measure"), tr("with the change"), tr("without")]
+    header += [tr("difference (95% interval)"), tr("verdict")]
+    return pd.DataFrame(map(row, verdicts), columns=header)
 
 
-def verdict(lab: Lab, claim: Claim, recipe: dict[str, Any]) -> dict[str, Any]:
-    differences, diverged = paired_differences(lab, claim, recipe)
-    effect, direction = fold_mean(differences, lab.folds), DIRECTIONS[claim.expect]
-    side = direction * effect.side_of(direction * claim.by)
-    if claim.expect.startswith("no ") and effect.low == effect.high == direction * claim.by:
-        side = 1  # every pair ties, which is all that "no higher" asks
-    undecided = "undecided" if claim.by else "no measurable difference"
-    word = {1: "supported", -1: "refuted", 0: undecided}[side]
-    name, spec = MEASURES[claim.measure]
-    if not isinstance(claim.against, dict):
-        name += f" less {claim.against}"
-    measured = np.isfinite(effect.value)
-    if diverged:
-        word = f"{word}; {diverged} diverged" if measured else f"{diverged} diverged"
-    return {
-        "claim": claim.text,
-        "measure": name,
-        "effect": f"{effect.value:{spec}}" if measured else "–",
-        "95% interval": f"{effect.low:{spec}} to {effect.high:{spec}}" if measured else "–",
-        "pairs": len(differences),
-        "verdict": word,
-    }
+def weigh(claim: Claim, changed: pd.DataFrame, usual: pd.DataFrame, folds: Folds) -> Verdict:
+    if changed.empty:
+        return Verdict(claim, "too_small")
+    comparison, level = compare(changed, usual, claim.measure, folds.samples), None
+    accuracy, direction = changed["accuracy"].to_numpy(), DIRECTIONS[claim.expect]
+    if isinstance(claim.against, dict):
+        side = comparison.difference.side_of(direction * claim.by)
+        never_against = claim.measure == "accuracy" and (accuracy == usual["accuracy"]).all()
+        never_against |= comparison.difference == Estimate(0, 0, 0)
+    elif isinstance(claim.against, str):
+        guessing = folds.guessing()[: len(accuracy)]
+        side = fold_gain(accuracy - guessing, folds.samples).side_of(direction * claim.by)
+        level, never_against = guessing.mean(), (direction * (accuracy - guessing) > -1e-12).all()
+    else:
+        level, never_against = claim.against, False
+        side = fold_accuracy(accuracy, folds.samples).side_of(level + direction * claim.by)
 
-
-def paired_differences(lab: Lab, claim: Claim, recipe: dict[str, Any]) -> tuple[np.ndarray, int]:
-    """Changed less unchanged, network by network, and how many networks diverged."""
-    curves, change = claim.measure == "epochs", recipe | claim.change
-    changed = (
-        lab.runs_of(claim.trainer, claim.repeats, **change)
-        if claim.trainer
-        else lab.runs(curves, **change)
-    )
-    if not isinstance(claim.against, dict):
-        guessing = lab.y.value_counts(normalize=True).max()
-        level = guessing if claim.against == "guessing" else claim.against
-        return changed["accuracy"].to_numpy() - level, changed["diverged"].sum()
-    usual = lab.runs(curves, **recipe | claim.against).head(len(changed))
+    allows_ties = claim.expect in ("no higher", "no lower") and claim.by <= 0
+    cost = None
+    if np.isnan(comparison.difference.value):
+        code = "diverged"
+    elif side == direction or (allows_ties and never_against):
+        code = "supported"
+    elif side == 0:
+        code = "no_difference" if level is None and not claim.by else "undecided"
+    else:
+        code, cost = "refuted", harm(changed, usual, folds) if claim.warns else None
     diverged = changed["diverged"].sum() + usual["diverged"].sum()
-    if not curves:
-        return (changed[claim.measure] - usual[claim.measure]).to_numpy(), diverged
-    races = [race(*pair) for pair in zip(changed["loss_curve"], usual["loss_curve"])]
-    return np.where(changed["diverged"] | usual["diverged"], np.nan, races), diverged
+    return Verdict(claim, code, comparison, level, int(diverged), cost)
 
 
-def race(changed: np.ndarray, usual: np.ndarray) -> float:
-    """The change in epochs to the lowest loss that both curves reach, as a share of the longer."""
-    best, goal = sorted([changed.min(), usual.min()])
-    start = min(changed[0], usual[0])
-    if start - goal < 0.1 * (start - best):  # a goal at the starting line: one run never got going
-        return float(np.sign(changed.min() - usual.min()))
-    ours, theirs = ((curve <= goal).argmax() for curve in (changed, usual))
-    return (ours - theirs) / max(ours, theirs, 1)
+def harm(changed: pd.DataFrame, usual: pd.DataFrame, folds: Folds) -> Comparison | None:
+    """A measurably lower accuracy or, failing that, a measurably higher held-out loss."""
+    for measure in ("accuracy", "test_loss"):
+        if measure in changed:
+            comparison = compare(changed, usual, measure, folds.samples)
+            if comparison.side < 0:
+                return comparison
+    return None
+
+
+def row(verdict: Verdict) -> list[object]:
+    claim, comparison = verdict.claim, verdict.comparison
+    name, score_format, difference_format = MEASURES[claim.measure]
+    measure, cells = tr(name), ["–", "–", "–"]
+    if claim.against == "guessing" and verdict.level is not None:
+        measure = tr("accuracy (guessing: {level:.1%})", level=verdict.level)
+    elif verdict.level is not None:
+        measure = tr("accuracy (claimed: {level:.1%})", level=verdict.level)
+    if comparison and verdict.code != "diverged":
+        scores = comparison.changed, comparison.usual
+        cells = [f"{s:{score_format}}" if np.isfinite(s) else tr("not reached") for s in scores]
+        ends = {key: f"{v:{difference_format}}" for key, v in vars(comparison.difference).items()}
+        cells.append(tr("{value} ({low} to {high})", **ends))
+    return [claim.text, measure, *cells, verdict]

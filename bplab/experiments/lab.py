@@ -1,148 +1,211 @@
-"""Experiments: many networks a setting, on shared folds, compared in pairs."""
+"""Experiments: many networks a setting, on shared folds, each setting trained once."""
 
-import inspect
-from collections.abc import Callable, Iterable
+import pickle
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from numbers import Real
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from bplab.experiments import scores
-from bplab.experiments.scores import Estimate, fold_mean
-from bplab.tables.split import cut, sample
+from bplab.experiments import referee, scores
+from bplab.experiments.folds import Folds
+from bplab.experiments.scores import FOLDS
+from bplab.experiments.studies import Arm, Choice, Headline, Recipes, Study, Vary, Without
+from bplab.language import tr
+from bplab.tables.coding import Dataset, Encoder
+from bplab.tables.copies import blanked
+from bplab.tables.split import cut
+from bplab.training import Math, Trial, cross_validate
+from bplab.training.sweeping import check_count, check_names
 
 MOST_ROWS = 1000
-FULL_ROWS = 200  # beyond these, the repeats fall in proportion
-MOST_ROW_EPOCHS = 250_000
+# Fewer rows make fewer steps an epoch, so the headline would describe a less trained network.
+MOST_HEADLINE_ROWS = 10_000
 
-Trainer = Callable[[pd.DataFrame, pd.Series, Any], Callable]  # X, y, config -> a predict function
+# From X, y and a config to a predict function, or to None if training overflowed.
+Trainer = Callable[[pd.DataFrame, pd.Series, Any], Callable | None]
 
 
 @dataclass(frozen=True)
-class Study:
-    """The runs for each value of one thing varied. `reference` is the one compared with."""
+class Setting:
+    """A Config, and three things that no Config describes."""
 
-    title: str
-    runs: dict[str, pd.DataFrame]
-    reference: str
-    folds: int
-    epochs: int
-    curves: bool  # whether the runs hold their loss curves
+    config: Any
+    without: str | None = None  # a feature to blank out
+    sorted_rows: bool = False
+    watch: str = "loss"
 
-    def mean(self, label: str, column: str = "accuracy") -> Estimate:
-        most = 1 if column == "accuracy" else np.inf
-        return fold_mean(self.runs[label][column], self.folds).within(0, most)
-
-    def gain(self, label: str, column: str = "accuracy") -> Estimate:
-        """The paired difference from the reference."""
-        return fold_mean(self.runs[label][column] - self.runs[self.reference][column], self.folds)
+    @property
+    def key(self) -> tuple:
+        return *vars(self.config).items(), self.without, self.sorted_rows, self.watch
 
 
 class Lab:
-    """Runs `sweep` on one table, at a size that keeps the wait short, and remembers the runs."""
+    """Cross-validates changes to `config` on one table, with the math of the module `helpers`."""
 
     def __init__(
         self,
-        sweep: Callable,
+        helpers: ModuleType,
         X: pd.DataFrame,
         y: pd.Series,
         config: Any,
         repeats: int = 10,
         progress: Callable | None = None,
     ) -> None:
-        self.sweep, self.config, self.progress = sweep, config, progress
-        self.X, self.y = sample(X, y, MOST_ROWS, config.seed)
-        self.folds = min(5, len(self.y))
-        self.repeats = min(repeats, max(2, repeats * FULL_ROWS // len(self.y)))
-        self.most_epochs = MOST_ROW_EPOCHS // len(self.y) if len(self.y) > 400 else None
-        self.savings = [
-            *[f"a sample of {len(self.y):,} of the {len(y):,} rows"] * (len(self.y) < len(y)),
-            *[f"{self.repeats} repeats in place of {repeats}"] * (self.repeats < repeats),
-            *[f"at most {self.most_epochs} epochs"] * (self.most_epochs is not None),
-        ]
-        self.remembered: dict[tuple, pd.DataFrame] = {}
+        check_count("repeats", repeats, 1)
+        self.helpers, self.config, self.progress = helpers, config, progress
+        self.folds = self.headline_folds = Folds.of(X, y, config.seed, repeats, MOST_ROWS, 2)
+        if len(self.folds.y) < len(y):
+            self.headline_folds = Folds.of(X, y, config.seed, repeats, MOST_HEADLINE_ROWS, 1)
+        self.remembered: dict[tuple, Any] = {}
+        self.code: bytes | None = None  # the math that the remembered runs were trained with
 
-    def key(self, *request: Any) -> tuple:
-        """Runs from before an edit to the file of `sweep` are not reused."""
-        return *request, Path(inspect.getfile(self.sweep)).stat().st_mtime_ns
+    def math(self) -> Math:
+        """The math as it stands. After an edit, saved or made in a cell, all runs are forgotten."""
+        math = Math(vars(self.helpers))
+        try:
+            code = math.packed()
+        except (pickle.PicklingError, TypeError):
+            code = None  # nothing can tell whether it has changed
+        if code is None or code != self.code:
+            self.remembered, self.code = {}, code
+        return math
 
-    def setting(self, **changes: Any) -> Any:
-        config = replace(self.config, **changes)
-        return replace(config, epochs=min(config.epochs, self.most_epochs or config.epochs))
+    def setting(
+        self,
+        without: str | None = None,
+        sorted_rows: bool = False,
+        watch: str = "loss",
+        **changes: Any,
+    ) -> Setting:
+        config = Math(vars(self.helpers)).renewed(self.config)
+        check_names(config, changes)
+        if without is not None and without not in self.folds.X:
+            raise ValueError(tr("The table has no feature called {name!r}.", name=without))
+        if watch not in ("loss", "accuracy"):
+            raise ValueError(tr("watch is {value!r}. Give 'loss' or 'accuracy'.", value=watch))
+        return Setting(replace(config, **changes), without, sorted_rows, watch)
 
-    def runs(
-        self, curves: bool = False, without: str | None = None, **changes: Any
+    def train(
+        self, wanted: Sequence[tuple[Setting, bool]], folds: Folds | None = None
+    ) -> list[pd.DataFrame]:
+        """The runs of each setting, with their loss curves if True stands beside it.
+
+        All that are new train in one call, which keeps the cores busy.
+        """
+        folds, math = folds or self.folds, self.math()
+        if not folds.tests:
+            return [pd.DataFrame() for _ in wanted]
+        trials: dict[tuple, Trial] = {}
+        own = self.setting()
+        for setting, curves in sorted(wanted, key=lambda pair: pair[1]):
+            known = self.remembered.get((folds, setting.key))
+            if known is None or (curves and "loss_curve" not in known):
+                data = folds.data
+                if setting.without is not None:  # zeros say nothing, and keep the starts paired
+                    data = Dataset.of(blanked(folds.X, setting.without), folds.y)
+                curves |= (setting, folds) == (own, self.folds)  # most studies compare with these
+                trial = Trial(data, setting.config, curves, setting.sorted_rows, setting.watch)
+                trials[folds, setting.key] = trial
+        runs = cross_validate(math, [*trials.values()], folds.tests, self.progress)
+        self.remembered |= dict(zip(trials, runs))
+        return [self.remembered[folds, setting.key] for setting, _ in wanted]
+
+    def runs(self, curves: bool = False, **changes: Any) -> pd.DataFrame:
+        """One row a network, with the columns of `sweep`."""
+        return self.train([(self.setting(**changes), curves)])[0]
+
+    def runs_of(
+        self, trainer: Trainer, config: Any, paired: pd.DataFrame, folds: Folds
     ) -> pd.DataFrame:
-        """One row a network. `without` names a feature to blank out."""
-        config = self.setting(**changes)
-        key = self.key(config, without)
-        if key not in self.remembered or (curves and "loss_curve" not in self.remembered[key]):
-            X = self.X
-            if without is not None:
-                X = X.copy()
-                X[without] = 0.0  # a constant says nothing, and keeps the starting weights paired
-            self.remembered[key] = self.sweep(
-                X, self.y, replace(config, seed=self.config.seed), self.folds, self.repeats,
-                history=curves, progress=self.progress, seed=[config.seed],
-            )  # fmt: skip
-        return self.remembered[key]
+        """Another way of training, one network at a time, on the folds and seeds of `paired`."""
+        key, rows = (folds, Setting(config).key, len(paired)), []
+        is_referee = trainer == self.scikit_learn  # any other may have been edited since
+        if is_referee and key in self.remembered:
+            return self.remembered[key]
+        for run in paired.itertuples():
+            X_train, y_train, X_test, y_test = cut(folds.X, folds.y, run.test_rows)
+            predict = trainer(X_train, y_train, replace(config, seed=run.run_seed))
+            accuracy = np.mean(predict(X_test) == y_test.to_numpy()) if predict else 0.0
+            rows.append({"accuracy": accuracy, "diverged": predict is None})
+        if is_referee:
+            self.remembered[key] = pd.DataFrame(rows)
+        return pd.DataFrame(rows)
 
-    def runs_of(self, trainer: Trainer, repeats: int = 1, **changes: Any) -> pd.DataFrame:
-        """The same folds for another way of training, one network at a time."""
-        config = self.setting(**changes)
-        key = self.key(config, trainer, repeats)
-        if key not in self.remembered:
-            accuracies = []
-            for run in self.runs(**changes).head(repeats * self.folds).itertuples():
-                X_train, y_train, X_test, y_test = cut(self.X, self.y, run.test_rows)
-                predict = trainer(X_train, y_train, replace(config, seed=run.run_seed))
-                accuracies.append(np.mean(predict(X_test) == y_test.to_numpy()))
-            self.remembered[key] = pd.DataFrame({"accuracy": accuracies, "diverged": False})
-        return self.remembered[key]
+    def scikit_learn(self, X: pd.DataFrame, y: pd.Series, config: Any) -> Callable | None:
+        """The referee as a trainer."""
+        classes = np.unique(y)
+        encoder = Encoder.of(X, self.helpers.SCALINGS[config.scaling])
+        predict = referee.train(X, scores.positions(y, classes), config, encoder)
+        return None if predict is None else lambda rows: classes[predict(rows)]
 
-    def vary(
-        self, title: str, name: str, values: Iterable, curves: bool = False, **fixed: Any
-    ) -> Study:
-        """Try values of one setting beside the lab's own."""
-        own = getattr(self.setting(**fixed), name)
-        tried = {getattr(self.setting(**fixed | {name: value}), name) for value in values} | {own}
-        order = sorted(tried, key=lambda v: (len(v), v) if isinstance(v, tuple) else (v is None, v))
-        runs = {label(value): self.runs(curves, **fixed | {name: value}) for value in order}
-        return Study(title, runs, label(own), self.folds, self.setting(**fixed).epochs, curves)
+    def headline(self, **changes: Any) -> Headline:
+        """Cross-validate one setting on as many rows as can be afforded, beside scikit-learn."""
+        setting, folds = self.setting(**changes), self.headline_folds
+        [runs] = self.train([(setting, False)], folds)
+        by_fold = pd.DataFrame([quality(runs[n : n + 1], folds) for n in range(len(runs[:FOLDS]))])
+        if folds.tests:
+            refereed = runs[: FOLDS if folds is self.folds else 1]  # it cannot stack its networks
+            theirs = self.runs_of(self.scikit_learn, setting.config, refereed, folds)
+            by_fold["referee"] = theirs["accuracy"]
+        return Headline(setting.config, folds, runs, by_fold)
 
-    def compare(self, title: str, settings: dict[str, dict]) -> Study:
-        """Try named sets of changes. The first is the reference."""
-        runs = {name: self.runs(**changes) for name, changes in settings.items()}
-        epochs = self.setting(**next(iter(settings.values()))).epochs
-        return Study(title, runs, next(iter(runs)), self.folds, epochs, curves=False)
+    def studies(self, *plans: Vary | Recipes | Without) -> list[Study]:
+        """A study for each plan, all trained at once."""
+        own, options = self.setting().config, []
+        for plan in plans:
+            distinct: dict[tuple, tuple[Any, Setting]] = {}
+            for value, changes in plan.options(own):
+                setting = self.setting(**changes)
+                distinct.setdefault(setting.key, (value, setting))
+            options.append(distinct.values())
+        wanted = [(s, plan.curves) for plan, tried in zip(plans, options) for _, s in tried]
+        runs, studies = iter(self.train(wanted)), []
+        for plan, tried in zip(plans, options):
+            arms = [Arm(value, setting.config, next(runs)) for value, setting in tried]
+            shown = sorted(arms, key=rank) if self.folds.tests else []
+            studies.append(Study(plan.name, shown, arms[0], self.folds, plan.curves))
+        return studies
 
     def ablate(self, features: list[str], most: int = 6) -> Study:
         """Retrain without each feature: from a long list, only those at its two ends."""
         if len(features) > most:
             features = features[: most // 2] + features[-most // 2 :]
-        return self.compare(
-            "features", {"all features": {}} | {f"no {f}": {"without": f} for f in features}
-        )
+        return self.studies(Without(features))[0]
 
-    def choose(self, candidates: list[dict]) -> tuple[pd.DataFrame, dict]:
-        """Cross-validated scores of each candidate, and the one with the highest F1."""
-        truth, rows = self.y.to_numpy(), []
-        for changes in candidates:
-            runs = self.runs(**changes)
-            quality = pd.Series(0.0, ["precision", "recall", "F1"])
-            if not runs["diverged"].any():
-                tested, predicted = (np.concatenate(runs[c]) for c in ("test_rows", "predictions"))
-                quality = scores.macro(truth[tested], predicted, np.unique(truth))
-            settings = {name: label(value) for name, value in changes.items()}
-            rows.append({**settings, "accuracy": runs["accuracy"].mean(), **quality})
-        table = pd.DataFrame(rows)
-        return table, candidates[table["F1"].idxmax()]
+    def choose(self, candidates: list[dict[str, Any]]) -> Choice:
+        """The candidate with the highest cross-validated F1."""
+        if not self.folds.tests:
+            return Choice(candidates, pd.DataFrame(), {}, self.config, self.folds)
+        all_runs = self.train([(self.setting(**changes), False) for changes in candidates])
+        table = pd.DataFrame([quality(runs, self.folds) for runs in all_runs])
+        best = candidates[table["F1"].idxmax()]
+        return Choice(candidates, table, best, self.setting(**best).config, self.folds)
+
+
+def quality(runs: pd.DataFrame, folds: Folds) -> dict[str, float]:
+    """Accuracy, precision, recall and F1 over the runs' test rows. An overflow scores 0."""
+    macro = dict.fromkeys(["precision", "recall", "F1"], 0.0)
+    if not runs["diverged"].any():
+        tested, predicted = (np.concatenate([*runs[c]]) for c in ("test_rows", "predictions"))
+        classes = folds.data.classes
+        macro = dict(scores.macro(classes[folds.data.codes[tested]], predicted, classes))
+    return {"accuracy": runs["accuracy"].mean(), **macro}
+
+
+def rank(arm: Arm) -> tuple:
+    """Numbers and layers go from small to large. Anything else stays in the order given."""
+    first = next(iter(arm.value.values())) if isinstance(arm.value, dict) else None
+    if isinstance(first, tuple):
+        return len(first), *first
+    return (first,) if isinstance(first, Real) else ()
 
 
 def label(value: Any) -> str:
     """A setting's value as a table or an axis shows it."""
     if isinstance(value, tuple):
-        return "-".join(map(str, value)) or "none"
+        return "-".join(map(str, value)) or tr("none")
     return f"{value:g}" if isinstance(value, float) else str(value)

@@ -1,13 +1,20 @@
-"""How good a set of predictions is, and how sure we can be of that."""
+"""How good a set of predictions is, and how sure we can be of that.
+
+scikit-learn and SciPy are imported where they are called: every worker process imports bplab.
+"""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri, stdtrit
 
 from bplab.arrays import Array
+from bplab.tables.coding import one_hot
+from bplab.tables.split import Split
+from bplab.training import Model
+
+FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -18,59 +25,95 @@ class Estimate:
     low: float
     high: float
 
-    def __format__(self, spec: str) -> str:
-        return f"{self.value:{spec}} (95% interval {self.low:{spec}} to {self.high:{spec}})"
-
     def within(self, least: float, most: float) -> "Estimate":
         return Estimate(self.value, max(self.low, least), min(self.high, most))
+
+    def covering(self, low: float, high: float) -> "Estimate":
+        return Estimate(self.value, min(self.low, low), max(self.high, high))
 
     def side_of(self, threshold: float) -> int:
         """+1 or −1 when the whole interval is above or below the threshold, else 0."""
         return int(self.low > threshold + 1e-12) - int(self.high < threshold - 1e-12)
 
 
-def proportion(right: Any) -> Estimate:
-    """The share of True, with Wilson's interval, which stays honest at 30 out of 30."""
-    n, p, z = len(right), float(np.mean(right)), ndtri(0.975)
-    centre, half = p + z**2 / (2 * n), z * np.sqrt(p * (1 - p) / n + z**2 / (4 * n**2))
-    return Estimate(p, (centre - half) / (1 + z**2 / n), (centre + half) / (1 + z**2 / n))
+def proportion(share: float, samples: int) -> Estimate:
+    """A share of so many independent rows, with Wilson's interval: honest at 30 out of 30."""
+    from scipy.stats import binomtest
+
+    low, high = binomtest(round(share * samples), samples).proportion_ci(method="wilson")
+    return Estimate(share, low, high)
 
 
-def fold_mean(values: Any, folds: int) -> Estimate:
+def fold_mean(values: Any) -> Estimate:
     """The mean over repeated cross-validation.
 
     Folds share training rows, so more repeats cannot shrink the error to nothing. The term
-    1 / (folds − 1) is Nadeau and Bengio's correction for that.
+    1 / (FOLDS − 1) is Nadeau and Bengio's correction for that.
     """
+    from scipy.special import stdtrit
+
     values = np.asarray(values, dtype=float)
     if not np.isfinite(values).all():
         return Estimate(np.nan, np.nan, np.nan)
     n, mean = len(values), values.mean()
-    half = stdtrit(n - 1, 0.975) * values.std(ddof=1) * np.sqrt(1 / n + 1 / (folds - 1))
+    half = stdtrit(n - 1, 0.975) * values.std(ddof=1) * np.sqrt(1 / n + 1 / (FOLDS - 1))
     return Estimate(mean, mean - half, mean + half)
+
+
+def fold_accuracy(accuracies: Any, samples: int) -> Estimate:
+    """Near 100% the folds hardly differ, yet so many rows can tell no more than Wilson allows."""
+    mean = fold_mean(accuracies)
+    wilson = proportion(mean.value, samples)
+    return mean.covering(wilson.low, wilson.high).within(0, 1)
+
+
+def fold_gain(differences: Any, samples: int) -> Estimate:
+    """Paired differences in accuracy. Networks that agree on these rows may differ on others."""
+    mean, unseen = fold_mean(differences), proportion(0, samples).high
+    return mean.covering(mean.value - unseen, mean.value + unseen).within(-1, 1)
+
+
+def positions(labels: Any, classes: Array) -> Array:
+    """Each label's place in `classes`. scikit-learn refuses some kinds of label."""
+    return one_hot(np.asarray(labels), classes).argmax(axis=1)
 
 
 def confusion(truth: Any, predicted: Any, classes: Array) -> Array:
     """Counts: a row for each true class, a column for each predicted one."""
-    is_true, is_predicted = (np.asarray(each)[:, None] == classes for each in (truth, predicted))
-    return is_true.T.astype(int) @ is_predicted
+    from sklearn.metrics import confusion_matrix
+
+    pairs = positions(truth, classes), positions(predicted, classes)
+    return confusion_matrix(*pairs, labels=np.arange(len(classes)))
 
 
 def per_class(truth: Any, predicted: Any, classes: Array) -> pd.DataFrame:
     """Precision, recall and F1. A score with nothing to count is NaN."""
-    counts = confusion(truth, predicted, classes)
-    right, rows, called = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
-    with np.errstate(invalid="ignore"):
-        scores = {
-            "precision": right / called,
-            "recall": right / rows,
-            "F1": 2 * right / (rows + called),
-        }
-    return pd.DataFrame({"rows": rows, **scores}, index=pd.Index(classes, name="class"))
+    from sklearn.metrics import precision_recall_fscore_support
+
+    pairs = positions(truth, classes), positions(predicted, classes)
+    precision, recall, f1, rows = precision_recall_fscore_support(
+        *pairs, labels=np.arange(len(classes)), zero_division=np.nan
+    )
+    f1[rows == 0] = np.nan
+    scores = {"rows": rows.astype(int), "precision": precision, "recall": recall, "F1": f1}
+    return pd.DataFrame(scores, pd.Index(classes, name="class"))
 
 
 def macro(truth: Any, predicted: Any, classes: Array) -> pd.Series:
-    """Each score averaged over the classes that occur. This recall is the balanced accuracy."""
-    return (
-        per_class(truth, predicted, classes).query("rows > 0").drop(columns="rows").fillna(0).mean()
-    )
+    """Each score averaged over the classes that occur in `truth`."""
+    table = per_class(truth, predicted, classes)
+    return table[table["rows"] > 0].drop(columns="rows").fillna(0).mean()
+
+
+def overall(model: Model, X: Any, y: Any) -> tuple[float, float, float]:
+    """The accuracy, the model's own loss, and the mean squared error over rows and outputs."""
+    from sklearn.metrics import accuracy_score, mean_squared_error
+
+    scaled, Y = model.encoder(X), one_hot(np.asarray(y), model.classes)
+    accuracy = accuracy_score(Y.argmax(axis=1), positions(model.predict(X), model.classes))
+    return accuracy, model.loss((scaled, Y)), mean_squared_error(Y, model.run(scaled)[0])
+
+
+def scored(rows: Split) -> tuple[pd.DataFrame, pd.Series]:
+    """The test rows or, if there are none, the training rows."""
+    return (rows.X_test, rows.y_test) if len(rows.y_test) else (rows.X_train, rows.y_train)

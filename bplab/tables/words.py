@@ -44,8 +44,3 @@ def listing(items: Iterable[object], most: int = 8) -> str:
     shown = [str(item) for item in items]
     first = tr(", ").join(shown[:most])
     return tr("{first} and {n:,} more", first=first, n=len(shown) - most) if shown[most:] else first
-
-
-def counted(number: int, noun: str) -> str:
-    """`1 row`, `1,200 rows`."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -56,7 +56,7 @@ def descend_together(
             batch = shuffled[:, first : first + size]
             yield batch[..., :inputs], batch[..., inputs:]
 
-    return math.descend(params, *rows, config, batches=batches)
+    return math.descend(params, *rows, config, math.backward, batches)
 
 
 @np.errstate(all="ignore")
@@ -84,7 +84,7 @@ def takes_stacks(math: Math, config: Any) -> bool:
         rows = stack_rows(tables)
         together = outcome(descend_together(math, stack_params(starts), rows, trial, seeds), *rows)
         alone = [
-            outcome(math.descend(start, *table, replace(trial, seed=seed)), *table)
+            outcome(math.descend(start, *table, replace(trial, seed=seed), math.backward), *table)
             for start, table, seed in zip(starts, tables, seeds[:2])
         ]
         return np.allclose(together[:2], alone, rtol=1e-9, atol=1e-12)

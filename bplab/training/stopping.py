@@ -11,6 +11,13 @@ from bplab.training.model import Model
 OVERFLOW = 1e30  # weights this long are past saving, yet their loss can still be drawn
 
 
+def watched(model: Model, rows: Rows, params: Params, watch: str) -> Array:
+    """The loss, or the share of mistakes: lower is better."""
+    if watch == "loss":
+        return model.loss(rows, params)
+    return (model.run(rows[0], params)[0].argmax(axis=-1) != rows[1].argmax(axis=-1)).mean(axis=-1)
+
+
 @np.errstate(all="ignore")  # an overflow is reported once, in `diverged_at`
 def follow(
     models: Sequence[Model],
@@ -18,10 +25,12 @@ def follow(
     path: Iterable[Params],
     rows: tuple[Rows, Rows | None],
     on_epoch: Callable[[Params, Array], None],
+    watch: str = "loss",
 ) -> None:
     """Set each model's weights and epochs from `path`, which is one network's or a stack's.
 
     `rows` are the training and validation rows. A stack runs on until its last network has stopped.
+    Patience waits for a better validation `watch`: "loss" or "accuracy".
     """
     first, config, (training, validation) = models[0], models[0].config, rows
     running = np.ones(len(models), dtype=bool)
@@ -48,7 +57,7 @@ def follow(
             keep(arrived)
             stop(arrived)
         if validation and config.patience:
-            loss = np.atleast_1d(first.loss(validation, params))
+            loss = np.atleast_1d(watched(first, validation, params, watch))
             better = running & (loss < best_loss)
             best_loss[better] = loss[better]
             keep(better)

@@ -1,10 +1,18 @@
 """Figures of experiments, with error bars."""
 
+from collections.abc import Sequence
+from math import ceil
+
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
-from bplab.experiments.lab import Study
+from bplab.experiments.scores import Estimate, fold_mean
+from bplab.experiments.studies import Study
+from bplab.language import tr
+from bplab.show import naming
+from bplab.show.display import Picture, Text, joined, say
 from bplab.show.plot.canvas import (
     BLUE,
     FLOOR,
@@ -12,55 +20,130 @@ from bplab.show.plot.canvas import (
     INK,
     RED,
     Drawing,
+    blank,
+    few_ticks,
     log_scale,
     name_ticks,
     panels,
     picture,
-    short,
 )
+from bplab.show.plot.names import shortened
 
 
-def draw_means(ax: Axes, study: Study, column: str) -> None:
-    """Each network as a pale dot, under the mean and its interval."""
-    for row, (label, runs) in enumerate(study.runs.items()):
-        spread = np.linspace(-0.25, 0.25, len(runs))
-        ax.plot(runs[column], row + spread, "o", color=GREY, ms=2, alpha=0.45, mew=0)
-        mean, colour = study.mean(label, column), INK if label == study.reference else BLUE
-        ax.plot([mean.low, mean.high], [row, row], color=colour, lw=1.8)
-        ax.plot(mean.value, row, "D" if label == study.reference else "o", color=colour, ms=4.5)
-        if lost := runs["diverged"].sum():
-            place = ax.get_yaxis_transform()
-            ax.text(0.5, row - 0.15, f"{lost} diverged", transform=place, color=RED, ha="center")
-    ax.set_ylim(len(study.runs) - 0.5, -0.5)
+def study(*studies: Study) -> Picture | Text:
+    """The accuracy in each study. A lone one has its loss beside it."""
+    if not all(each.arms for each in studies):
+        return say(tr("There is no figure, since the table is too small to cross-validate."))
+    return lone_study(*studies) if len(studies) == 1 else accuracies(studies)
 
 
-def draw_median_curves(ax: Axes, study: Study) -> None:
-    shades = colormaps["viridis"](np.linspace(0.85, 0, len(study.runs)))
-    for (label, runs), shade in zip(study.runs.items(), shades):
-        shared = runs["loss_curve"].map(len).min()  # until the first run stops
-        median = np.median([curve[:shared] for curve in runs["loss_curve"]], axis=0)
-        ax.plot(median.clip(FLOOR), color=shade, lw=1.1, label=short(label))
-    ax.set(title="Training loss, median run", xlabel="epoch", ylabel="loss")
-    log_scale(ax)
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), handlelength=1.2)
+def study_curves(*studies: Study) -> Picture | Text:
+    """The loss curves of those studies that kept them."""
+    kept = [each for each in studies if each.curves and each.arms]
+    return median_curves(kept) if kept else say(tr("There are no loss curves to draw."))
 
 
 @picture
-def study(study: Study) -> Drawing:
-    """Accuracy for each value tried, beside the loss curves if they were kept, or the test loss."""
-    name = study.title
-    figure, (left, right) = panels(2, max(1.6, 0.85 + 0.2 * len(study.runs)))
-    draw_means(left, study, "accuracy")
-    name_ticks(left.yaxis, [*study.runs])
-    left.set(title=f"Accuracy by {name}", xlabel="test accuracy", ylabel=name)
+def lone_study(study: Study) -> Drawing:
+    figure, (left, right) = panels(2, max(1.6, 0.85 + 0.2 * len(study.arms)))
+    draw_accuracy(left, study)
+    left.set(xlabel=tr("cross-validated accuracy"))
     if study.curves:
-        draw_median_curves(right, study)
+        draw_curves(right, study)
+        right.set(title=tr("Median training loss"), xlabel=tr("epoch"), ylabel=tr("loss"))
     else:
-        draw_means(right, study, "test_loss")
-        right.set(title=f"Loss by {name}", xlabel="test loss", yticks=[])
-    networks = len(study.runs[study.reference])
-    length = "" if name in ("epochs", "recipe") else f" after {study.epochs} epochs"
-    caption = (
-        f"Varying the {name}: {networks} networks each{length}, with the mean and its 95% interval."
+        means = [fold_mean(arm.runs["test_loss"]).within(0, np.inf) for arm in study.arms]
+        draw_means(right, study, "test_loss", means)
+        right.set(title=tr("Loss on the held-out rows"), xlabel=tr("loss"), yticks=[])
+    return Drawing(figure, joined(tr("{title}.", title=naming.heading(study)), key(study)))
+
+
+@picture
+def accuracies(studies: Sequence[Study]) -> Drawing:
+    height = 0.42 + 0.17 * max(4, *(len(each.arms) for each in studies))
+    figure, axes = grid(len(studies), height, left=0.95, below=0.0, sharex=True)
+    for ax, each in zip(axes, studies):
+        draw_accuracy(ax, each, widest=14)
+        ax.grid(axis="x", lw=0.4, color="#E4E4E4")
+        ax.tick_params(labelbottom=ax in axes[-3:])
+    for ax in axes[-3:]:
+        ax.set(xlabel=tr("cross-validated accuracy"))
+    return Drawing(figure, joined(tr("The accuracy in each study, on one scale."), key(studies[0])))
+
+
+@picture
+def median_curves(studies: Sequence[Study]) -> Drawing:
+    figure, axes = grid(len(studies), 1.85, left=0.55, below=0.3)
+    for ax, each in zip(axes, studies):
+        draw_curves(ax, each)
+        ax.set(title=naming.title(each), xlabel=tr("epoch"))
+    for ax in axes[::3]:
+        ax.set(ylabel=tr("training loss"))
+    return Drawing(figure, tr("The median of the networks' training losses, epoch by epoch."))
+
+
+def grid(
+    count: int, height: float, left: float, below: float, sharex: bool = False
+) -> tuple[Figure, list[Axes]]:
+    """Three panels a row, placed by hand for speed. Sizes are in inches."""
+    columns, rows = min(count, 3), ceil(count / 3)
+    figure = blank(rows * height + 0.42 - below)
+    across, up = figure.get_size_inches()
+    width = across / columns
+    axes: list[Axes] = []
+    for row, column in (divmod(n, columns) for n in range(count)):
+        corner = column * width + left, up - (row + 1) * height + below
+        box = np.array([*corner, width - left - 0.12, height - below - 0.32]) / [
+            across,
+            up,
+            across,
+            up,
+        ]
+        axes.append(figure.add_axes(tuple(box), sharex=axes[0] if axes and sharex else None))
+        few_ticks(axes[-1])
+    return figure, axes
+
+
+def key(study: Study) -> str:
+    return tr(
+        "A dot is one of {n} networks, and a bar the 95% interval of their mean. The black "
+        "diamond marks the setting that the others are compared with.",
+        n=len(study.folds.tests),
     )
-    return Drawing(figure, caption)
+
+
+def draw_accuracy(ax: Axes, study: Study, widest: int = 28) -> None:
+    draw_means(ax, study, "accuracy", [study.accuracy(arm) for arm in study.arms])
+    names = shortened([naming.tick(study, arm) for arm in study.arms], widest)
+    name_ticks(ax.yaxis, names, most=len(names))
+    ax.xaxis.set_major_formatter(lambda x, _: f"{100 * x:.4g}%" if 0 <= x <= 1.0001 else "")
+    ax.set_title(naming.heading(study), size=8.5, x=-0.3 if widest < 28 else 0)
+
+
+def draw_means(ax: Axes, study: Study, column: str, means: list[Estimate]) -> None:
+    """Each network as a pale dot, under the mean and its interval."""
+    for row, (arm, mean) in enumerate(zip(study.arms, means)):
+        spread = np.linspace(-0.25, 0.25, len(arm.runs))
+        ax.plot(arm.runs[column], row + spread, "o", color=GREY, ms=2, alpha=0.45, mew=0)
+        colour, marker = (INK, "D") if arm is study.reference else (BLUE, "o")
+        ax.plot([mean.low, mean.high], [row, row], "-", color=colour, lw=1.8)
+        ax.plot(mean.value, row, marker, color=colour, ms=4.5)
+        if arm.diverged:
+            words, place = tr("{n} diverged", n=arm.diverged), ax.get_yaxis_transform()
+            ax.text(0.5, row, words, transform=place, color=RED, ha="center", va="center")
+    ax.set_ylim(len(study.arms) - 0.5, -0.5)
+
+
+def draw_curves(ax: Axes, study: Study) -> None:
+    """The reference in black, as in the figure of accuracy."""
+    shades = iter(colormaps["plasma"](np.linspace(0.8, 0.15, len(study.others))))
+    names = shortened([naming.tick(study, arm) for arm in study.arms], 14)
+    for arm, name in zip(study.arms, names):
+        colour = INK if arm is study.reference else next(shades)
+        ax.plot(arm.median_curve.clip(FLOOR), "-", color=colour, lw=1.1, label=name)
+    log_scale(ax)
+    low, high = ax.get_ylim()
+    ax.set_ylim(low, high * (high / low) ** (0.16 * ceil(len(names) / 2)))  # room for the legend
+    log_scale(ax)
+    spacing = {"handlelength": 1, "columnspacing": 0.8, "handletextpad": 0.4, "labelspacing": 0.2}
+    ax.legend(loc="upper right", ncols=2, fontsize=7, borderaxespad=0, borderpad=0, **spacing)
