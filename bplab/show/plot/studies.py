@@ -47,7 +47,7 @@ def study_curves(*studies: Study) -> Picture | Text:
 def lone_study(study: Study) -> Drawing:
     figure, (left, right) = panels(2, max(1.6, 0.85 + 0.2 * len(study.arms)))
     draw_accuracy(left, study)
-    left.set(xlabel=tr("cross-validated accuracy"))
+    left.set(xlabel=tr("cross-validated accuracy, %"))
     if study.curves:
         draw_curves(right, study)
         right.set(title=tr("Median training loss"), xlabel=tr("epoch"), ylabel=tr("loss"))
@@ -67,13 +67,16 @@ def accuracies(studies: Sequence[Study]) -> Drawing:
         ax.grid(axis="x", lw=0.4, color="#E4E4E4")
         ax.tick_params(labelbottom=ax in axes[-3:])
     for ax in axes[-3:]:
-        ax.set(xlabel=tr("cross-validated accuracy"))
-    return Drawing(figure, joined(tr("The accuracy in each study, on one scale."), key(studies[0])))
+        ax.set(xlabel=tr("accuracy, %"))
+    return Drawing(
+        figure,
+        joined(tr("The cross-validated accuracy in each study, on one scale."), key(studies[0])),
+    )
 
 
 @picture
 def median_curves(studies: Sequence[Study]) -> Drawing:
-    figure, axes = grid(len(studies), 1.85, left=0.55, below=0.3)
+    figure, axes = grid(len(studies), 1.9, left=0.55, below=0.36)
     for ax, each in zip(axes, studies):
         draw_curves(ax, each)
         ax.set(title=naming.title(each), xlabel=tr("epoch"))
@@ -116,7 +119,7 @@ def draw_accuracy(ax: Axes, study: Study, widest: int = 28) -> None:
     draw_means(ax, study, "accuracy", [study.accuracy(arm) for arm in study.arms])
     names = shortened([naming.tick(study, arm) for arm in study.arms], widest)
     name_ticks(ax.yaxis, names, most=len(names))
-    ax.xaxis.set_major_formatter(lambda x, _: f"{100 * x:.4g}%" if 0 <= x <= 1.0001 else "")
+    ax.xaxis.set_major_formatter(lambda x, _: f"{100 * x:.4g}" if 0 <= x <= 1.0001 else "")
     ax.set_title(naming.heading(study), size=8.5, x=-0.3 if widest < 28 else 0)
 
 

@@ -110,7 +110,7 @@ def lesson(study: Study) -> str:
             "others may stand in for it."
         )
     if worse:
-        return tr("So a poor choice costs accuracy, and nothing tried is measurably better.")
+        return tr("So a poor choice costs accuracy, and nothing tried is measurably more accurate.")
     return tr("So the accuracy gives no reason to change.")
 
 
@@ -143,23 +143,25 @@ def training_loss(study: Study) -> str:
 def held_out_loss(study: Study) -> str:
     """Only where it says something that the accuracy does not."""
     found = {arm: study.compare(arm, "test_loss") for arm in on_side(study, 0)}
-    sentences = []
-    for side in (1, -1):
-        named = [
+    lower, higher = (
+        [
             tr("{setting} ({loss:.3f})", setting=phrase(study, arm), loss=loss.changed)
             for arm, loss in found.items()
-            if loss.side == side
+            if loss.side == side and not arm.is_chaotic
         ]
-        if not named:
-            continue
-        facts = {"usual": study.reference.runs["test_loss"].mean(), "settings": listed(named)}
-        if side > 0:
-            words = tr(
-                "The held-out loss, {usual:.3f}, is measurably lower with {settings}.", **facts
-            )
-        else:
-            words = tr(
-                "The held-out loss, {usual:.3f}, is measurably higher with {settings}.", **facts
-            )
-        sentences.append(words)
+        for side in (1, -1)
+    )
+    if not (lower or higher):
+        return ""
+    sentences = [
+        tr(
+            "Where the accuracy cannot tell, the held-out loss can: it is {loss:.3f} with {own}.",
+            loss=study.reference.runs["test_loss"].mean(),
+            own=phrase(study, study.reference),
+        )
+    ]
+    if lower:
+        sentences.append(tr("It is measurably lower with {settings}.", settings=listed(lower)))
+    if higher:
+        sentences.append(tr("It is measurably higher with {settings}.", settings=listed(higher)))
     return joined(*sentences)
