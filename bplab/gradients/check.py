@@ -1,30 +1,67 @@
 """Check a backward function against finite differences, and say what is wrong with it."""
 
-import traceback
 from collections.abc import Callable
-from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from bplab.arrays import Array, Forward, Loss, Params
-from bplab.gradients import slips
-from bplab.gradients.differences import Measured, measure_slopes
+from bplab.gradients.blame import Network, blame
+from bplab.gradients.compare import attempt, is_off, lacks_keys
+from bplab.gradients.differences import Truth, measure
+from bplab.gradients.faults import Fault, sentences
+from bplab.language import later, listed, tr
 from bplab.show.display import Bundle, say
 
-BLANK = "The function, or a step in it, was left blank."
+RETRIED = later(
+    "Those that these weights put on a kink, or too near 0 to measure, were compared at random "
+    "weights."
+)
 
 
 @dataclass(frozen=True)
 class Check:
     wrong: list[str]  # the keys whose gradient is off
-    message: str
-    measured: Params = field(default_factory=dict, repr=False)  # the finite differences
+    faults: list[Fault]  # the cause comes first
+    measured: Params = field(repr=False)  # the finite differences; NaN where not sampled
+    retried: bool = False  # at random weights, since those given could hide a fault
 
     @property
     def ok(self) -> bool:
         return not self.wrong
+
+    @property
+    def code(self) -> str:
+        return self.faults[0].code if self.faults else "right"
+
+    @property
+    def count(self) -> int:
+        return sum(int(np.isfinite(slopes).sum()) for slopes in self.measured.values())
+
+    @property
+    def total(self) -> int:
+        return sum(slopes.size for slopes in self.measured.values())
+
+    @property
+    def message(self) -> str:
+        if not self.ok:
+            right = [name for name in self.measured if name not in self.wrong]
+            parts = [tr("These weights hide a fault that others show.")] if self.retried else []
+            parts.append(tr("Wrong: {names}.", names=listed(self.wrong)))
+            if right:
+                parts.append(tr("Right: {names}.", names=listed(right)))
+            return sentences([*parts, *self.faults])
+        if self.count == self.total:
+            matched = tr("All {count} gradients match their finite differences.", count=self.count)
+        else:
+            matched = tr(
+                "A sample of {count} of the {total} gradients match their finite differences.",
+                count=self.count,
+                total=self.total,
+            )
+        return sentences([matched, tr(RETRIED)]) if self.retried else matched
 
     def __bool__(self) -> bool:
         return self.ok
@@ -37,25 +74,30 @@ class Check:
 
 
 def check_gradients(
-    backward: Callable, params: Params, X: Any, Y: Any, forward: Forward, loss: Loss
+    backward: Callable,
+    params: Params,
+    X: Any,
+    Y: Any,
+    forward: Forward,
+    loss: Loss,
+    sample: int | None = None,
 ) -> Check:
     """Compare `backward(params, cache, Y)` with the measured slopes of `loss(cache, Y)`.
 
     For another activation or loss, pass `functools.partial(helpers.forward, activation="relu")`.
+    `sample` is the most entries to measure in each matrix.
     """
-    X, Y = np.asarray(X, dtype=float), np.asarray(Y, dtype=float)
-    if not np.isfinite(loss(forward(params, X)[1], Y)):
-        raise ValueError("The loss is not finite here. Remove NaN and infinity from X and params.")
-    measured = measure_slopes(params, X, Y, forward, loss)
-    check = compare(backward, params, X, Y, forward, measured)
-    if check.ok and not all(slopes.is_telling for slopes in measured.values()):
+    if sample is not None and sample < 1:
+        raise ValueError(tr("sample is {sample}. Give at least 1, or None.", sample=sample))
+    params = {name: np.array(p, dtype=float) for name, p in params.items()}
+    network = Network(params, np.asarray(X, dtype=float), np.asarray(Y, dtype=float), forward, loss)
+    truth = measure_network(network, sample)
+    check = judge(backward, network, truth)
+    if check.ok and not all(each.sharp[np.isfinite(each.value)].all() for each in truth.values()):
         # On a kink, or where the gradient is about zero, a wrong answer would pass as well.
-        params = ordinary_weights(params, X)
-        again = compare(
-            backward, params, X, Y, forward, measure_slopes(params, X, Y, forward, loss)
-        )
-        if not again.ok:
-            return Check(again.wrong, f"These weights hide a fault that others show. {again}")
+        network = replace(network, params=ordinary_weights(params, network.X))
+        again = judge(backward, network, measure_network(network, sample))
+        return replace(check if again.ok else again, retried=True)
     return check
 
 
@@ -63,59 +105,39 @@ def ordinary_weights(like: Params, X: Array) -> Params:
     """Random weights small enough to saturate nothing, whatever the scale of X."""
     rng = np.random.default_rng(0)
     params = {name: rng.normal(0, 0.5 / np.sqrt(len(p)), p.shape) for name, p in like.items()}
-    params["W1"] /= np.maximum(1, np.abs(X).max(axis=0))[:, None]
+    if "W1" in params and len(params["W1"]) == X.shape[1]:
+        params["W1"] /= np.maximum(1, np.abs(X).max(axis=0))[:, None]
     return params
 
 
-def compare(
-    backward: Callable,
-    params: Params,
-    X: Array,
-    Y: Array,
-    forward: Forward,
-    measured: dict[str, Measured],
-) -> Check:
-    _, cache = forward(params, X)
-    try:
-        with np.errstate(all="ignore"):
-            grads = backward(*deepcopy((params, cache, Y)))
-    except Exception as error:
-        return Check([*params], explain_error(error))
-    if not isinstance(grads, dict):
-        got = BLANK if slips.is_blank(grads) else f"The function returned a {type(grads).__name__}."
-        return Check([*params], f"{got} Return a dict of {', '.join(params)}.")
-
-    malformed = {name: slips.malformed(name, grads.get(name), params, len(X)) for name in params}
-    wrong = [
-        name
-        for name in params
-        if malformed[name] or not measured[name].matches(np.asarray(grads[name]))
-    ]
-    slopes = {name: each.slope for name, each in measured.items()}
-    if not wrong:
-        count = sum(p.size for p in params.values())
-        return Check([], f"All {count} gradients match their finite differences.", slopes)
-    # Errors flow backwards, so the fault is in the last layer that has one.
-    layer = max(int(name[1:]) for name in wrong)
-    cause = (
-        malformed[f"W{layer}"]
-        or malformed[f"b{layer}"]
-        or slips.name_slip(layer, wrong, grads, params, cache, Y)
-    )
-    right = [name for name in params if name not in wrong]
-    verdict = f"Wrong: {', '.join(wrong)}." + (f" Right: {', '.join(right)}." if right else "")
-    return Check(wrong, f"{verdict} {cause}", slopes)
-
-
-def explain_error(error: Exception) -> str:
-    if isinstance(error, NotImplementedError) or "'ellipsis'" in str(error):
-        return BLANK
-    frames = traceback.extract_tb(error.__traceback__)[1:]
-    own = [frame.line for frame in frames if "site-packages" not in frame.filename and frame.line]
-    where = f" at “{own[-1]}”" if own else ""
-    if any(word in str(error) for word in ("matmul", "broadcast", "not aligned")):
-        return (
-            f"The shapes do not fit{where}. Write each factor's shape beside it, and look for a "
-            "missing or misplaced transpose, or * in place of @."
+def measure_network(network: Network, sample: int | None) -> dict[str, Truth]:
+    _, cache = network.forward(network.params, network.X)
+    loss = network.loss(cache, network.Y)
+    if np.ndim(loss) or not np.isfinite(loss):
+        raise ValueError(
+            tr("The loss must be one finite number. Look for NaN and infinity in X and params.")
         )
-    return f"The function raised {type(error).__name__}{where}: {error}"
+
+    def loss_and_cache(name: str, value: Array) -> Array:
+        _, cache = network.forward(network.params | {name: value}, network.X)
+        kept = cache.values() if isinstance(cache, dict) else []
+        arrays = [each for each in kept if isinstance(each, np.ndarray)]
+        return np.concatenate([network.loss(cache, network.Y), *arrays], axis=None)
+
+    rng = np.random.default_rng(0)
+    return {
+        name: measure(partial(loss_and_cache, name), p, rng.permutation(p.size)[:sample])
+        for name, p in network.params.items()
+    }
+
+
+def judge(backward: Callable, network: Network, truth: dict[str, Truth]) -> Check:
+    params, measured = network.params, {name: each.value for name, each in truth.items()}
+    grads, faults = attempt(backward, params, network.forward(params, network.X)[1], network.Y)
+    if faults:
+        return Check([*params], faults, measured)
+    found = grads if isinstance(grads, dict) else {}
+    wrong = [name for name in params if is_off(found.get(name), truth[name])]
+    if wrong:
+        faults = lacks_keys(grads, params) or blame(network, wrong, grads, truth)
+    return Check(wrong, faults, measured)

@@ -1,32 +1,43 @@
-"""Gradients measured by nudging each parameter, with no calculus: the yardstick for `backward`."""
+"""Slopes measured by nudging, with no calculus: the yardstick for `backward`."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 import numpy as np
 
-from bplab.arrays import Array, Forward, Loss, Params
+from bplab.arrays import Array
 
 STEP = 1e-5  # near the cube root of float64's precision, where the two kinds of error balance
 
 
-@dataclass(frozen=True)
-class Measured:
-    """The slope of the loss along each entry of one matrix."""
+def derivative(after: Callable[[float], Any], step: float = STEP) -> Any:
+    """The slope of `after(nudge)` at a nudge of 0, by a central difference."""
+    return (after(step) - after(-step)) / (2 * step)
 
-    slope: Array
-    doubt: Array  # how far off it may be; infinite where the nudge crossed a ReLU kink
 
-    def matches(self, gradient: Array) -> bool:
-        smooth = np.isfinite(self.doubt)
-        gap, doubt, size = (
-            np.linalg.norm(part[smooth]) for part in (gradient - self.slope, self.doubt, self.slope)
-        )
-        return bool(gap <= 1e-6 * size + doubt)
+def along(function: Callable[[Array], Any], at: Array, index: Any) -> Callable[[float], Any]:
+    """`function(at)` as a function of a nudge to `at[index]`."""
 
-    @property
-    def is_telling(self) -> bool:
-        """Whether a wrong gradient would stand out from the doubt."""
-        return bool(np.linalg.norm(self.slope) > 1e3 * np.linalg.norm(self.doubt))
+    def after(nudge: float) -> Any:
+        moved = np.array(at, dtype=float)
+        moved[index] += nudge
+        return function(moved)
+
+    return after
+
+
+def gradient(function: Callable[[Array], Any], at: Array) -> Array:
+    """The slope of one number along each entry of `at`."""
+    slopes = [derivative(along(function, at, index)) for index in np.ndindex(at.shape)]
+    return np.reshape(slopes, at.shape)
+
+
+def unit_slopes(function: Callable[[Array], Array], z: Array) -> Array:
+    """The slope of each unit's output along its own score."""
+    columns = [derivative(along(function, z, np.s_[:, j]))[:, j] for j in range(z.shape[1])]
+    return np.column_stack(columns)
 
 
 def relative_error(a: Array, b: Array) -> float:
@@ -34,31 +45,49 @@ def relative_error(a: Array, b: Array) -> float:
     return float(np.linalg.norm(a - b) / (np.linalg.norm(a) + np.linalg.norm(b) or 1.0))
 
 
-def measure_slopes(
-    params: Params, X: Array, Y: Array, forward: Forward, loss: Loss
-) -> dict[str, Measured]:
-    """Central differences at two step sizes. Their disagreement estimates the error."""
-    params = {name: np.array(p, dtype=float) for name, p in params.items()}
-    _, cache = forward(params, X)
-    layers = len(params) // 2
-    kinked = [f"z{k}" for k in range(1, layers) if cache["activation"] == "relu"]
-    magnitude = 1 + abs(loss(cache, Y)) + np.abs(cache[f"z{layers}"]).max()
-    rounding = 4 * np.finfo(float).eps * magnitude / STEP
+@dataclass(frozen=True)
+class Truth:
+    """What an array should hold. An entry that was not measured is NaN."""
 
-    def measure(p: Array, index: tuple[int, ...]) -> tuple[float, float]:
-        value, losses, crossed = p[index], [], False
-        for steps in (1, -1, 2, -2):
-            p[index] = value + steps * STEP
-            _, nudged = forward(params, X)
-            losses.append(loss(nudged, Y))
-            crossed |= any(((nudged[z] > 0) != (cache[z] > 0)).any() for z in kinked)
-        p[index] = value
-        near, far = (losses[0] - losses[1]) / (2 * STEP), (losses[2] - losses[3]) / (4 * STEP)
-        return near, np.inf if crossed else 2 * abs(near - far) + rounding
+    value: Array
+    doubt: Array  # how far from it each entry may lie
 
-    return {
-        name: Measured(
-            *np.transpose([measure(p, i) for i in np.ndindex(p.shape)]).reshape(2, *p.shape)
-        )
-        for name, p in params.items()
-    }
+    @classmethod
+    def within(cls, value: Any, tolerance: float) -> "Truth":
+        """The tolerance is a share of the largest entry."""
+        value = np.asarray(value, dtype=float)
+        return cls(value, np.full(value.shape, tolerance * largest(value) + 1e-12))
+
+    def excess(self, given: Array) -> Array:
+        """How far each entry lies beyond the doubt."""
+        return np.fmax(abs(given - self.value) - self.doubt, 0)
+
+    @property
+    def sharp(self) -> Array:
+        """The entries at which a wrong answer would stand out from the doubt."""
+        return self.doubt < 1e-3 * largest(self.value)
+
+
+def largest(values: Array) -> float:
+    return float(abs(values[np.isfinite(values)]).max(initial=0))
+
+
+def measure(function: Callable[[Array], Array], at: Array, entries: Iterable[int]) -> Truth:
+    """`gradient` at some entries, with its error.
+
+    `function` returns the number first, and then the inner values that it was worked out from.
+    """
+    slope, doubt = np.full((2, *at.shape), np.nan)
+    here = function(at)
+    rounding = 8 * np.finfo(float).eps * (1 + largest(here))
+    for entry in entries:
+        index = np.unravel_index(entry, at.shape)
+        after = cache(along(function, at, index))
+        near, far = derivative(after)[0], derivative(after, 2 * STEP)[0]
+        values = np.array([after(-2 * STEP), after(-STEP), here, after(STEP), after(2 * STEP)])
+        # A fourth difference is next to nothing on a smooth curve, but not across a kink.
+        roughness = abs(np.diff(values, 4, axis=0)[0])
+        is_kinked = (roughness > 1e-4 * np.ptp(values, axis=0) + 16 * rounding).any()
+        slope[index] = near
+        doubt[index] = np.inf if is_kinked else 2 * abs(near - far) + rounding / STEP
+    return Truth(slope, doubt + 1e-6 * largest(slope))

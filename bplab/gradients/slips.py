@@ -1,150 +1,83 @@
-"""Name the slip behind a wrong gradient, by making the usual slips and seeing which one fits."""
+"""The usual slips of a backward pass, made on purpose so that an answer can be matched to one.
+
+No activation is known here: its slope is measured, and its rivals come from a table.
+"""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 
-from bplab.arrays import Array, Cache, Params
-from bplab.gradients.differences import relative_error
+from bplab.arrays import Array, Params
+from bplab.gradients.differences import unit_slopes
+from bplab.gradients.faults import Fault
 
-SLOPES: dict[str, Callable[[Array], Array]] = {
-    "sigmoid": lambda a: a * (1 - a),
-    "tanh": lambda a: 1 - a**2,
-    "relu": lambda a: a > 0,
-}
-FORMULAS = {"sigmoid": "a(1 − a)", "tanh": "1 − a²", "relu": "1 where z > 0, else 0"}
+Function = Callable[[Array], Array]
+Activations = Callable[[], dict[str, tuple[Function, Function]]]  # fetches such a table
+Guesses = Iterator[tuple[Fault, Array]]
 
 
-def is_blank(answer: object) -> bool:
-    return answer is None or answer is Ellipsis
+def output_slips(name: str, z: Array, function: Function, Y: Array) -> Guesses:
+    """Wrong output errors."""
+    a, slope = function(z), unit_slopes(function, z)
+    guesses = {
+        "no_output_slope": a - Y,
+        "extra_output_slope": (a - Y) * slope,
+        "softmax_diagonal": -Y / a * slope,
+        "activated_twice": (a - Y) * unit_slopes(function, a),
+        "slope_along_a": -Y / a,
+        "error_from_z": z - Y,
+        "no_target": a,
+        "class_numbers": a - Y.argmax(axis=1, keepdims=True),
+    }
+    for code, guess in guesses.items():
+        yield Fault(code, name=name), guess
 
 
-def malformed(name: str, gradient: Any, params: Params, rows: int) -> str | None:
-    """What is wrong with a gradient before its values are even looked at."""
-    if is_blank(gradient):
-        return f"d{name} was left blank: return it under the key '{name}'."
-    if not isinstance(gradient, np.ndarray | np.number) or gradient.dtype.kind not in "fiu":
-        return f"d{name} is a {type(gradient).__name__}. It must be a NumPy array of numbers."
-    shape, needed = gradient.shape, params[name].shape
-    if shape == needed:
-        return None if np.isfinite(gradient).all() else f"d{name} holds NaN or infinity."
-    if name[0] == "W":
-        hints = {needed[::-1]: "It is transposed: the layer's input comes first, as in a.T @ δ."}
-    else:
-        wrong_axis = "The bias is summed over the wrong axis: the rows are axis 0."
-        hints = {
-            needed[::-1]: "It is transposed.",
-            (rows, needed[1]): "It was not averaged over the batch's rows.",
-            **dict.fromkeys([(), (1, 1), (rows,), (rows, 1), (1, rows)], wrong_axis),
-            needed[1:]: "Keep the summed axis with keepdims=True.",
-        }
-    return f"d{name} has the wrong shape, {shape} and not {needed}. {hints.get(shape, '')}".strip()
-
-
-def name_slip(
-    k: int, wrong: list[str], grads: Params, params: Params, cache: Cache, Y: Array
-) -> str:
-    """Explain layer k's wrong gradients, given that every later layer is right."""
-    layers, rows = len(params) // 2, len(Y)
-    output = cache[f"a{layers}"]
-    delta = (output - Y) * (SLOPES["sigmoid"](output) if cache["loss"] == "squared" else 1)
-    above = delta
-    for layer in range(layers, k, -1):
-        above = delta
-        delta = above @ params[f"W{layer}"].T * SLOPES[cache["activation"]](cache[f"a{layer - 1}"])
-
-    off = [name for name in (f"W{k}", f"b{k}") if name in wrong]
-    subject = " and ".join(f"d{name}" for name in off)
-    given = np.concatenate([grads[name] for name in off], axis=None)
-
-    def gradients_from(delta: Array, a: Array = cache[f"a{k - 1}"]) -> Array:
-        both = {f"W{k}": a.T @ delta / rows, f"b{k}": delta.mean(axis=0)}
-        return np.concatenate([both[name] for name in off], axis=None)
-
-    def suspects() -> Iterator[tuple[Array, str]]:
-        yield gradients_from(delta), ""
-        if k == layers:
-            for guess, slip in output_slips(output, cache[f"z{k}"], Y, cache["loss"]):
-                yield gradients_from(guess), f"The output error δ{k} is wrong: {slip}."
+def slope_slips(name: str, z: Array, function: Function, activations: Activations) -> Guesses:
+    """Wrong slopes of an activation."""
+    a = function(z)
+    guesses = {
+        "no_slope": np.ones_like(a),
+        "activated_twice": unit_slopes(function, a),
+        "reversed_mask": unit_slopes(function, -z),
+        "slope_is_a": a,
+        "slope_is_rest": 1 - a,
+        "square_misplaced": (1 - a) ** 2,
+    }
+    for code, guess in guesses.items():
+        yield Fault(code, name=name), guess
+    for activation, (other, slope) in activations().items():
+        if np.allclose(other(z), a):
+            yield Fault("table_slope", name=name, activation=activation), slope(a)
+            yield Fault("slope_from_z", name=name), slope(z)
         else:
-            for guess, slip in hidden_slips(k, above, params[f"W{k + 1}"], cache):
-                yield gradients_from(guess), slip
-        if off == [f"b{k}"]:
-            yield delta.sum(axis=1), f"db{k} is summed over the wrong axis: the rows are axis 0."
-        if off == [f"W{k}"]:
-            yield (delta.T @ cache[f"a{k - 1}"]).ravel(), f"dW{k} is transposed: use a.T @ δ."
-            if k > 1:
-                yield (
-                    gradients_from(delta, cache[f"z{k - 1}"]),
-                    f"dW{k} uses z{k - 1}, not a{k - 1}.",
-                )
-
-    if not given.any():
-        return f"Only zeros in {subject}, as if left blank."
-    for guess, slip in suspects():
-        if factor := common_factor(given, guess, tolerance=1e-6):
-            return slip or explain_factor(factor, rows, subject)
-
-    if len(off) == 1:
-        return f"δ{k} seems right, so the fault lies between δ{k} and {subject}."
-    if k == layers:
-        return f"The fault lies between the loss and δ{k}: the output error is wrong."
-    return (
-        f"δ{k + 1} is right, so the fault lies between δ{k + 1} and δ{k}: in the product with "
-        f"W{k + 1}.T, or in the activation's derivative."
-    )
+            yield Fault("other_slope", name=name, activation=activation), slope(a)
 
 
-def common_factor(given: Array, guess: Array, tolerance: float) -> float | None:
-    """The one number that turns `guess` into `given`, if there is one."""
-    if guess.shape != given.shape or not guess.any():
-        return None
-    factor = float(np.vdot(given, guess) / np.vdot(guess, guess))
-    return factor if relative_error(given, factor * guess) < tolerance else None
-
-
-def explain_factor(factor: float, rows: int, subject: str) -> str:
-    causes = [f"The sign of {subject} is flipped: the gradient points uphill."] * (factor < 0)
-    size = abs(factor)
-    if rows > 1 and np.isclose(size, rows):
-        causes.append(f"Summed, not averaged over the batch: divide {subject} by its {rows} rows.")
-    elif rows > 1 and np.isclose(size, 1 / rows):
-        causes.append(f"Averaged over the batch twice: divide {subject} by {rows} only once.")
-    elif not (causes and np.isclose(size, 1)):
-        causes.append(f"A constant factor of {size:.6g} has crept into {subject}: remove it.")
-    return " ".join(causes)
-
-
-def output_slips(a: Array, z: Array, Y: Array, loss: str) -> Iterator[tuple[Array, str]]:
-    if loss == "squared":
-        yield a - Y, "squared error also needs the sigmoid's derivative, a(1 − a)"
-    else:
-        yield (a - Y) * a * (1 - a), "the factor a(1 − a) belongs to squared error; use a − y"
-    yield z - Y, "it starts from z, not from the output a"
-    yield a, "the target y was never subtracted"
-    yield a - Y.argmax(axis=1, keepdims=True), "it subtracts class numbers, not one-hot rows"
-
-
-def hidden_slips(k: int, above: Array, W: Array, cache: Cache) -> Iterator[tuple[Array, str]]:
-    a, z, activation = cache[f"a{k}"], cache[f"z{k}"], cache["activation"]
-    back, slope = above @ W.T, SLOPES[activation]
-    remedy = f"For {activation} it is {FORMULAS[activation]}."
-    yield back, f"The activation's derivative is missing from δ{k}. {remedy}"
-    mistaken = [(other(a), f"it is that of {name}") for name, other in SLOPES.items()]
-    mistaken += [
-        (slope(z), "it is computed from z, not from a"),
-        (z <= 0, "the mask is reversed"),
-        (z < 0, "the mask is reversed"),
-        (a, "it is the activation itself"),
-        (1 - a, "it is 1 − a"),
-        (SLOPES["sigmoid"](0.5 + np.tanh(a / 2) / 2), "the sigmoid is applied to a a second time"),
-        (SLOPES["tanh"](np.tanh(a)), "tanh is applied to a a second time"),
-    ]
-    for guess, slip in mistaken:
-        yield back * guess, f"The activation's derivative in δ{k} is wrong: {slip}. {remedy}"
+def hidden_slips(
+    name: str, above: Array, W: Array, z: Array, function: Function, activations: Activations
+) -> Guesses:
+    """Wrong errors of a hidden layer, whose weights W lead on to the error `above`."""
+    back, slope = above @ W.T, unit_slopes(function, z)
+    yield Fault("slope_overwrites", name=name), slope
+    yield Fault("error_activated", name=name), function(back)
     if W.shape[0] == W.shape[1]:
-        yield (
-            above @ W * slope(a),
-            f"W{k + 1} lacks its transpose in δ{k}. It is square, so no error.",
-        )
+        yield Fault("no_transpose", name=name), above @ W * slope
+    for fault, guess in slope_slips(name, z, function, activations):
+        yield fault, back * guess
+
+
+def layer_slips(dW: str, db: str, a: Array, delta: Array) -> Iterator[tuple[Fault, Params]]:
+    """Wrong gradients, under the names dW and db, from a layer's right input and error."""
+    weights, bias = layer_gradients(a, delta)
+    yield Fault("transposed", name=dW), {dW: weights.T}
+    yield Fault("no_input", name=dW), {dW: bias.repeat(len(weights), axis=0)}
+    yield Fault("bias_from_weights", name=db), {db: weights.sum(axis=0, keepdims=True)}
+    yield Fault("wrong_axis", name=db), {db: delta.mean(axis=1)[None]}
+    for row in (0, -1):
+        yield Fault("one_row", name=db), {db: delta[[row]]}
+
+
+def layer_gradients(a: Array, delta: Array) -> tuple[Array, Array]:
+    """What an error, right or wrong, makes of a layer's dW and db."""
+    return a.T @ delta / len(a), delta.mean(axis=0, keepdims=True)
