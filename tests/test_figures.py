@@ -6,7 +6,6 @@ from sklearn.datasets import load_iris
 from sklearn.metrics import confusion_matrix
 
 import helpers
-from bplab.experiments.lab import Lab
 from bplab.gradients.chain import trace
 from bplab.show import plot
 
@@ -24,6 +23,11 @@ def axes(figure_function, *arguments):
     return figure_function.__wrapped__(*arguments).figure.axes
 
 
+def heatmaps(figure_function, *arguments):
+    *maps, _scale = figure_function.__wrapped__(*arguments).figure.artists
+    return maps
+
+
 def test_the_confusion_matrix_has_the_truth_in_its_rows():
     weak = helpers.fit(X, y, helpers.Config(epochs=30))
     expected = confusion_matrix(y, weak.predict(X))
@@ -38,19 +42,18 @@ def test_regions_are_in_the_tables_units_and_show_the_prediction():
     left, right, bottom, top = ax.images[0].get_extent()
     assert ax.get_xlabel() == two.columns[0]
     assert ax.lines[0].get_xydata() == pytest.approx(two[y == 0].to_numpy())
-    across, up = np.meshgrid(np.linspace(left, right, 250), np.linspace(bottom, top, 250))
+    across, up = np.meshgrid(np.linspace(left, right, 200), np.linspace(bottom, top, 200))
     predicted = model.predict(np.c_[across.ravel(), up.ravel()])
     tints = map(tuple, ax.images[0].get_array().reshape(-1, 3).tolist())
     assert len(set(zip(predicted, tints))) == 3
 
 
 def test_the_film_shows_every_50th_epoch_on_one_centred_scale(model):
-    images = axes(plot.weight_film, model)[0].images
-    assert len(images) == 2 * 21
-    assert np.array_equal(images[2].get_array(), model.params_at(50)["W1"])
-    assert np.array_equal(images[-1].get_array(), model.params["W2"].T)
-    [(low, high)] = {image.get_clim() for image in images}
-    assert -low == high == max(np.abs(image.get_array()).max() for image in images)
+    maps = heatmaps(plot.weight_film, model)
+    assert len(maps) == 2 * 21
+    assert np.array_equal(maps[2].matrix, model.params_at(50)["W1"])
+    assert np.array_equal(maps[-1].matrix, model.params["W2"])
+    assert {each.limit for each in maps} == {max(np.abs(each.matrix).max() for each in maps)}
 
 
 def test_curves_are_the_history(model):
@@ -59,22 +62,12 @@ def test_curves_are_the_history(model):
     assert np.array_equal(validation.get_ydata(), model.history["val_loss"])
 
 
-def test_error_bars_are_the_studys_intervals():
-    study = Lab(helpers.sweep, X, y, helpers.Config(epochs=20)).vary("rate", "lr", [1])
-    dots, bar, mean = axes(plot.study, study)[0].lines[3:]
-    assert np.array_equal(dots.get_xdata(), study.runs["1"]["accuracy"])
-    assert [*bar.get_xdata()] == [study.mean("1").low, study.mean("1").high]
-    assert mean.get_xdata() == pytest.approx(study.runs["1"]["accuracy"].mean())
-
-
 def test_the_chain_of_every_parameter_multiplies_to_its_gradient(model):
     x, target = (part[[77]] for part in model.training)
     grads = helpers.backward(model.params, model.run(x)[1], target)
     for name, gradient in grads.items():
         for index, expected in np.ndenumerate(gradient):
-            chain = trace(
-                model.params, x, target, (name, *index), helpers.forward, helpers.mean_loss
-            )
+            chain = trace(helpers, model.params, x, target, (name, *index))
             assert chain.product == pytest.approx(expected, abs=1e-14)
             assert chain.measured == pytest.approx(expected, abs=1e-9)
 

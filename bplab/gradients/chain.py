@@ -1,69 +1,57 @@
 """The chain rule for one row and one parameter of the hand-built network, in real numbers."""
 
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
-import numpy as np
-
-from bplab.arrays import Array, Forward, Loss, Params
+from bplab.arrays import Array, Params, layer_sizes
 from bplab.gradients.differences import STEP
+from bplab.gradients.graph import LOSS, Graph, Node, Slope, squashed, written
 
 Parameter = tuple[str, int, int]  # such as ("W1", 2, 0)
 
 
 @dataclass(frozen=True)
-class Link:
-    """One factor of the chain."""
-
-    derivative: str
-    working: str
-    value: float
-
-
-@dataclass(frozen=True)
 class Chain:
     parameter: Parameter
-    activations: list[Array]  # of each layer, the inputs first
-    onward: Array  # the weights out of the parameter's unit, if it is a hidden one
-    links: list[Link]  # from the loss back to the parameter
+    graph: Graph  # only what lies between the parameter and the loss
+    sizes: list[int]
+    outputs: Array
+    targets: Array
     measured: float  # the finite difference
 
     @property
     def product(self) -> float:
-        return float(np.prod([link.value for link in self.links]))
+        return self.graph.gradients[written(*self.parameter)]
 
 
-def written(parameter: Parameter) -> str:
-    name, i, j = parameter
-    return f"{name}[{i}, {j}]" if name[0] == "W" else f"{name}[{j}]"
-
-
-def trace(
-    params: Params, x: Array, y: Array, parameter: Parameter, forward: Forward, loss: Loss
-) -> Chain:
+def trace(helpers: Any, params: Params, x: Array, y: Array, parameter: Parameter) -> Chain:
     """For one hidden layer of sigmoids and cross-entropy. x and y are matrices of one row."""
-    name, i, j = parameter
-    _, cache = forward(params, x)
-    a = [cache[f"a{k}"][0] for k in range(3)]
-    delta2, k = a[2] - y[0], int(name[1])
-    out = params["W2"][j] if k == 1 else np.empty(0)
-    if k == 2:
-        links = [Link(f"∂ℓ/∂z2[{j}]", f"a2 − y = {a[2][j]:.4f} − {y[0, j]:g}", delta2[j])]
-    else:
-        unit = a[1][j]
-        terms = [f"({w:.4f})({d:.4f})" for w, d in zip(out, delta2)]
-        total = " + ".join(terms if len(terms) <= 3 else [*terms[:2], "…"])
-        links = [
-            Link(f"∂ℓ/∂a1[{j}]", f"Σ W2·δ2 = {total}", out @ delta2),
-            Link(
-                f"∂a1[{j}]/∂z1[{j}]", f"a1(1 − a1) = {unit:.4f} × {1 - unit:.4f}", unit * (1 - unit)
-            ),
-        ]
-    source = (f"its input, a{k - 1}[{i}]", a[k - 1][i]) if name[0] == "W" else ("a bias's input", 1)
-    links.append(Link(f"∂z{k}[{j}]/∂{written(parameter)}", *source))
+    forward = partial(helpers.forward, activation="sigmoid", loss="cross_entropy")
+    outputs, cache = forward(params, x)
+    (name, i, j), start = parameter, written(*parameter)
+    k = int(name[1])
+    nodes, slope = {start: Node(params[name][i, j])}, Slope(1, "1")
+    if name[0] == "W":
+        source = f"a{k - 1}[{i}]"
+        nodes[source] = Node(cache[f"a{k - 1}"][0, i])
+        slope = Slope(nodes[source].value, source)
+    nodes[f"z{k}[{j}]"] = Node(cache[f"z{k}"][0, j], "Σ", tuple(nodes), {start: slope})
+    reached = [j]
+    if k == 1:
+        a, value, reached = f"a1[{j}]", cache["a1"][0, j], [*range(y.size)]
+        nodes[a] = squashed(f"z1[{j}]", a, value, helpers.ACTIVATIONS["sigmoid"][1](value))
+        for c, weight in enumerate(params["W2"][j]):
+            onward = {a: Slope(weight, written("W2", j, c))}
+            nodes[f"z2[{c}]"] = Node(cache["z2"][0, c], "Σ", (a,), onward)
+    errors = helpers.LOSSES["cross_entropy"][2](outputs, y)[0]
+    slopes = {f"z2[{c}]": Slope(errors[c], f"(a2[{c}] − y[{c}])") for c in reached}
+    nodes[LOSS] = Node(helpers.mean_loss(cache, y), LOSS, tuple(slopes), slopes)
 
     def loss_after(nudge: float) -> float:
         moved = params[name].copy()
         moved[i, j] += nudge
-        return loss(forward(params | {name: moved}, x)[1], y)
+        return helpers.mean_loss(forward(params | {name: moved}, x)[1], y)
 
-    return Chain(parameter, a, out, links, (loss_after(STEP) - loss_after(-STEP)) / (2 * STEP))
+    measured = (loss_after(STEP) - loss_after(-STEP)) / (2 * STEP)
+    return Chain(parameter, Graph(nodes), layer_sizes(params), outputs[0], y[0], measured)

@@ -9,11 +9,15 @@ import ipywidgets as widgets
 import numpy as np
 from IPython.display import display
 
-from bplab.arrays import Array, Forward, Loss, Params
+from bplab.arrays import Array, Params
 from bplab.experiments.lab import label
-from bplab.gradients.chain import trace, written
+from bplab.gradients.chain import Parameter, trace
+from bplab.gradients.graph import written
+from bplab.gradients.pencil import Worked
+from bplab.language import tr
 from bplab.show import plot
 from bplab.show.display import NO_MATH, WIDGET, Picture
+from bplab.show.steps import every_step
 from bplab.training import Model
 
 
@@ -66,37 +70,56 @@ def menu(name: str, values: Any, value: Any) -> widgets.Dropdown:
     return widgets.Dropdown(options=[*options.items()], value=value, description=name)
 
 
-def standing(model: Model, epoch: int) -> str:
-    row = model.history.iloc[epoch]
-    return f"Training loss {row['loss']:.3g}, training accuracy {row['accuracy']:.0%}."
+def add_buttons(figure: Live, control: widgets.IntSlider) -> None:
+    """Back and Next, to move a slider by one."""
+
+    def button(name: str, change: int) -> widgets.Button:
+        made = widgets.Button(description=name, layout={"width": "90px"})
+        made.on_click(lambda _: setattr(control, "value", control.value + change))
+        return made
+
+    figure.row.children = (button(tr("Back"), -1), button(tr("Next"), 1), *figure.row.children)
 
 
-def epoch_slider(model: Model) -> Live:
-    last = len(model.history) - 1
+def stepper(worked: Worked) -> Live:
+    """Through a small network's graph: values going forward, then gradients coming back."""
 
-    def draw(epoch: int) -> tuple[Picture, str]:
-        return plot.weights(model, epoch), standing(model, epoch)
+    def draw(step: int) -> tuple[Picture, str]:
+        return plot.graph(worked, step), ""
 
-    return Live(draw, epoch=slider("epoch", last, model.kept_epoch))
+    step = slider(tr("step"), len(every_step(worked.graph)) + 1)
+    figure = Live(draw, plot.graph(worked), step=step)
+    add_buttons(figure, step)
+    return figure
 
 
 def tracer(
-    params: Params,
-    X: Array,
-    Y: Array,
-    names: list[str],
-    classes: Array,
-    forward: Forward,
-    loss: Loss,
+    helpers: Any, params: Params, X: Array, Y: Array, names: list[str], classes: Array
 ) -> Live:
     """The chain rule for any row and any parameter of a network with one sigmoid layer."""
-    every = [(name, *index) for name, p in params.items() for index in np.ndindex(p.shape)]
+    every: Any = [(name, *index) for name, p in params.items() for index in np.ndindex(p.shape)]
 
-    def draw(row: int, parameter: Any) -> tuple[Picture, str]:
-        traced = trace(params, X[[row]], Y[[row]], parameter, forward, loss)
-        note = f"Training row {row} belongs to the class {classes[Y[row].argmax()]}."
+    def draw(row: int, parameter: Parameter) -> tuple[Picture, str]:
+        traced = trace(helpers, params, X[[row]], Y[[row]], parameter)
+        name = classes[Y[row].argmax()]
+        note = tr("Training row {row} belongs to the class {name}.", row=row, name=name)
         return plot.chain(traced, names, classes), note
 
-    options = [(written(each), each) for each in every]  # type: ignore[arg-type]
-    parameter = widgets.Dropdown(options=options, value=("W2", 0, 0), description="parameter")
-    return Live(draw, row=slider("row", len(X) - 1), parameter=parameter)
+    options = [(written(*each), each) for each in every]
+    parameter = widgets.Dropdown(options=options, value=("W2", 0, 0), description=tr("parameter"))
+    return Live(draw, row=slider(tr("row"), len(X) - 1), parameter=parameter)
+
+
+def epoch_slider(model: Model) -> Live:
+    X, Y = model.training
+
+    def draw(epoch: int) -> tuple[Picture, str]:
+        outputs, cache = model.run(X, model.params_at(epoch))
+        note = tr(
+            "Training loss {loss:.3g}, training accuracy {accuracy:.0%}.",
+            loss=model.math.mean_loss(cache, Y),
+            accuracy=np.mean(outputs.argmax(axis=1) == Y.argmax(axis=1)),
+        )
+        return plot.weights(model, epoch), note
+
+    return Live(draw, epoch=slider(tr("epoch"), len(model.trail) - 1, model.kept_epoch))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import wraps
+from functools import lru_cache, wraps
 from io import BytesIO
 from itertools import cycle, islice
 from typing import Any, ParamSpec
@@ -13,9 +13,10 @@ from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
+from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.layout_engine import TightLayoutEngine
 from matplotlib.lines import Line2D
+from matplotlib.textpath import text_to_path
 from PIL import Image
 from pylopdf_fonts_zh_cn import sans_path
 
@@ -114,6 +115,38 @@ def panels(count: int, height: float = 2.3, **options: Any) -> tuple[Figure, Any
     return figure, axes
 
 
+def grid(rows: int, columns: int, height: float) -> tuple[Figure, Any]:
+    """Rows of axes, each row so high, with margins that suit numbers on the ticks."""
+    figure = blank(rows * height)
+    left, right, above, below = 0.68, 0.12, 0.24, 0.4  # inches around each
+    place = {
+        "left": left / WIDTH,
+        "right": 1 - right / WIDTH,
+        "top": 1 - above / (rows * height),
+        "bottom": below / (rows * height),
+        "wspace": (left + right) / (WIDTH / columns - left - right),
+        "hspace": (above + below) / (height - above - below),
+    }
+    axes = figure.subplots(rows, columns, squeeze=False, gridspec_kw=place)
+    for ax in figure.axes:
+        few_ticks(ax)
+    return figure, axes
+
+
+def write(figure: Figure, x: float, y: float, text: str, **style: Any) -> None:
+    """Text at so many inches from the lower left corner."""
+    centred: Any = {"ha": "center", "va": "center_baseline"}
+    figure.text(x, y, text, transform=figure.dpi_scale_trans, **centred | style)
+
+
+@lru_cache(maxsize=1024)
+def inches(text: str, size: float) -> float:
+    """The width of some text."""
+    return (
+        text_to_path.get_text_width_height_descent(text, FontProperties(size=size), False)[0] / 72
+    )
+
+
 def few_ticks(ax: Axes) -> None:
     """Making ticks is most of the time that a figure takes."""
     ax.locator_params(nbins=5, steps=[1, 2, 5, 10], min_n_ticks=3)
@@ -132,11 +165,10 @@ def class_styles(count: int) -> list[tuple[str, str]]:
 
 
 def scatter_classes(ax: Axes, points: Array, codes: Array, count: int) -> None:
-    step = max(1, len(points) // 1500)  # more points would only hide one another
     for code, (colour, marker) in enumerate(class_styles(count)):
-        ax.plot(
-            *points[codes == code][::step].T, marker, color=colour, ms=4.2, mec="white", mew=0.3
-        )
+        own = points[codes == code]
+        step = max(1, len(own) * count // 1500)  # more points would only hide one another
+        ax.plot(*own[::step].T, marker, color=colour, ms=4.2, mec="white", mew=0.3)
 
 
 def class_legend(figure: Figure, classes: Sequence | Array, **place: Any) -> None:

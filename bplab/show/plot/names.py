@@ -1,12 +1,10 @@
-"""Names and numbers, cut to fit a figure. Widths are in letters, and Chinese is twice as wide."""
+"""Names, cut to fit a figure. Widths are in letters, and Chinese is twice as wide."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import accumulate
 from os.path import commonprefix
 from unicodedata import east_asian_width
-
-LETTER = 0.064  # inches, at the usual size of type
 
 
 def width(text: str) -> int:
@@ -49,8 +47,3 @@ def from_difference(text: str, alike: list[str], most: int) -> str:
     resume = len(shared) - len(word_so_far) if width(word_so_far) <= most // 3 else len(shared)
     label = f"{start}…{text[resume:]}" if resume > len(start) else text
     return label if width(label) <= most else f"{head(label, most - 1)}…"
-
-
-def number(value: float, digits: int = 4) -> str:
-    """To so many significant digits, with a true minus sign."""
-    return f"{value:z.{digits}g}".replace("-", "−")

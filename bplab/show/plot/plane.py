@@ -39,7 +39,9 @@ class Plane:
         every = np.vstack([X[:, pair], rows[:, pair]])
         margin = 0.06 * np.ptp(every, axis=0) + 1e-6
         ends = np.array([every.min(axis=0) - margin, every.max(axis=0) + margin])
-        grid = np.stack(np.meshgrid(*np.linspace(ends[0], ends[1], grain).T), axis=-1).reshape(-1, 2)
+        grid = np.stack(np.meshgrid(*np.linspace(ends[0], ends[1], grain).T), axis=-1).reshape(
+            -1, 2
+        )
         follow = np.linalg.lstsq(np.c_[X[:, pair], np.ones(len(X))], X, rcond=None)[0]
         # Exactly, even if the two move together in the rows. A lone input runs across.
         follow[:, pair[1]], follow[:, pair[0]] = (0, 1, 0), (1, 0, 0)

@@ -4,79 +4,108 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
 
 from bplab.arrays import Array
 from bplab.experiments import scores
+from bplab.language import later, listed, tr, trn
+from bplab.show.display import joined
 from bplab.show.plot.canvas import (
     INK,
     Drawing,
     class_legend,
     class_styles,
+    inches,
     name_ticks,
     panels,
     picture,
     scatter_classes,
-    short,
-    telling_inputs,
 )
+from bplab.show.plot.names import shortened
+from bplab.show.plot.plane import Plane, tints
+from bplab.show.plot.training import overflow
 from bplab.training import Model
 
-
-def draw_regions(ax: Axes, model: Model, rows: Array, codes: Array, grain: int) -> Array:
-    """Scaled rows on a plane of two inputs, coloured by the predicted class. Returns their places.
-
-    The other inputs take the values that go with those two in the training rows, by least
-    squares: held at their means, they would describe rows that do not exist.
-    """
-    X, Y = model.training
-    pair = np.resize(telling_inputs(X, Y), 2)
-    every = np.vstack([X, rows])[:, pair]
-    margin = 0.06 * np.ptp(every, axis=0) + 1e-6
-    ends = np.array([every.min(axis=0) - margin, every.max(axis=0) + margin])
-    grid = np.stack(np.meshgrid(*np.linspace(ends[0], ends[1], grain).T), axis=-1).reshape(-1, 2)
-    follow = np.linalg.lstsq(np.c_[X[:, pair], np.ones(len(X))], X, rcond=None)[0]
-    winner = model.run(np.c_[grid, np.ones(len(grid))] @ follow)[0].argmax(axis=1)
-    tints = 0.75 + 0.25 * np.array([to_rgb(colour) for colour, _ in class_styles(Y.shape[1])])
-    extent = tuple(unscaled(model, ends, pair).T.ravel())
-    ax.imshow(tints[winner].reshape(grain, grain, 3), origin="lower", extent=extent, aspect="auto")
-    across, up = (short(model.encoder.names[column], 28) for column in pair)
-    ax.set(title="Decision regions", xlabel=across, ylabel=up)
-    points = unscaled(model, rows[:, pair], pair)
-    scatter_classes(ax, points, codes, Y.shape[1])
-    return points
+MOST_RINGS, MOST_CLASSES = 30, 26
+WHICH_ROWS = {
+    "test": later("The test rows: how they are classed, and where they lie."),
+    "training": later("The training rows: how they are classed, and where they lie."),
+}
 
 
-def unscaled(model: Model, points: Array, pair: Array) -> Array:
-    offset = np.broadcast_to(model.encoder.offset, model.encoder.scale.shape)
-    return points * model.encoder.scale[pair] + offset[pair]
+def draw_confusion(ax: Axes, counts: Array, names: list[str], is_slanted: bool) -> None:
+    ax.imshow(counts, cmap="Blues", vmin=0, aspect="auto", interpolation="nearest")
+    size = 8 if len(names) <= 5 else 6
+    if len(names) <= 12:
+        for (row, column), count in np.ndenumerate(counts):
+            colour = "white" if count > counts.max() / 2 else INK
+            style: Any = {"ha": "center", "va": "center", "size": size, "in_layout": False}
+            ax.text(column, row, count, color=colour, **style)
+    slant: Any = {}
+    if is_slanted:
+        slant = {"rotation": 45 if len(names) <= 12 else 90, "rotation_mode": "anchor"}
+        slant |= {"ha": "right", "va": "center"}
+    name_ticks(ax.xaxis, names, MOST_CLASSES, size=size, **slant)
+    name_ticks(ax.yaxis, names, MOST_CLASSES, size=size)
+    ax.set(title=tr("Confusion matrix"), xlabel=tr("predicted class"), ylabel=tr("true class"))
+    ax.spines[:].set_visible(False)
+
+
+def ring(ax: Axes, points: Array, truth: Array, given: Array, count: int) -> None:
+    """Mistakes, on top of the other rows, each on a disc of the class that it was given."""
+    styles, colours = class_styles(count), tints(count)
+    across, up = points.T
+    ax.scatter(across, up, s=85, c=colours[given], edgecolors=INK, linewidths=0.9, zorder=3)
+    for code in np.unique(truth):
+        colour, marker = styles[code] if code >= 0 else (INK, "x")
+        ax.plot(*points[truth == code].T, marker, color=colour, ms=4.5, mec=INK, mew=0.4, zorder=4)
 
 
 @picture
-def predictions(model: Model, X: Any, y: Any) -> Drawing:
-    """The confusion matrix of some test rows, and those rows on the decision regions."""
-    predicted, classes = model.predict(X), model.classes
-    figure, (left, right) = panels(2, 2.7 if len(classes) <= 5 else 3.3, width_ratios=[1, 1.25])
-    counts = scores.confusion(y, predicted, classes)
-    left.imshow(counts, cmap="Blues", vmin=0, aspect="auto")
-    for (row, column), count in np.ndenumerate(counts if len(classes) <= 12 else counts[:0]):
-        colour = "white" if count > counts.max() / 2 else INK
-        size = 9 if len(classes) <= 5 else 6
-        left.text(column, row, count, ha="center", va="center", color=colour, size=size)
-    crowded = len(classes) * max(len(str(name)) for name in classes) > 30
-    name_ticks(left.xaxis, classes, rotation=45 * crowded, ha="right" if crowded else "center")
-    name_ticks(left.yaxis, classes)
-    left.set(title="Confusion matrix", xlabel="predicted class", ylabel="true class")
-    left.spines[:].set_visible(False)
+def predictions(model: Model, X: Any, y: Any, rows: str = "test") -> Drawing:
+    """The confusion matrix of some "test" or "training" rows, and the decision regions."""
+    if rows not in WHICH_ROWS:
+        choices = listed(map(repr, WHICH_ROWS))
+        raise ValueError(
+            tr("rows is {rows!r}. The choices are {choices}.", rows=rows, choices=choices)
+        )
+    scaled, classes, names = model.encoder(X), model.classes, shortened(model.classes)
+    last = f"z{len(model.params) // 2}"  # the scores still differ where the outputs round alike
+    given = model.run(scaled)[1][last].argmax(axis=1)
+    is_class = np.asarray(y)[:, None] == classes
+    truth = np.where(is_class.any(axis=1), is_class.argmax(axis=1), -1)
 
-    points = draw_regions(right, model, model.encoder(X), classes.searchsorted(y), 250)
-    wrong = points[predicted != np.asarray(y)]
-    caption = "The test rows. The regions are a slice: other inputs follow the two that are shown."
-    if 0 < len(wrong) <= 30:
-        right.plot(*wrong.T, "o", mfc="none", mec=INK, ms=9, mew=0.8)
-        caption += " Mistakes are ringed."
+    widest = max(inches(name, 8) for name in names)
+    is_slanted = len(names) * widest > 2.1 - widest / 2
+    height = (2.7 if len(names) <= 5 else 3.3) + (0.6 * widest if is_slanted else 0)
+    figure, (left, right) = panels(2, height, width_ratios=[1, 1.25 if len(names) <= 5 else 0.9])
+    draw_confusion(left, scores.confusion(y, classes[given], classes), names, is_slanted)
+
+    plane = Plane.of(model, scaled, 200)
+    plane.paint_classes(right, model.run(plane.inputs)[1][last])
+    right.set(title=tr("Decision regions"), xlabel=plane.names[0], ylabel=plane.names[1])
+    scatter_classes(right, plane.points, truth, len(classes))
     class_legend(figure, classes)
-    return Drawing(figure, caption)
+
+    caption, wrong = [tr(WHICH_ROWS[rows])], given != truth
+    if wrong.sum() > MOST_RINGS:
+        caption.append(tr("The {count:,} mistakes are too many to ring.", count=wrong.sum()))
+    elif wrong.any():
+        ring(right, plane.points[wrong], truth[wrong], given[wrong], len(classes))
+        caption.append(
+            trn(
+                "The {n} mistake is ringed, on the colour of the class that it was given.",
+                "The {n} mistakes are ringed, each on the colour of the class that it was given.",
+                int(wrong.sum()),
+            )
+        )
+    if plane.is_slice:
+        caption.append(
+            tr(
+                "The regions are a slice, with the other inputs at values typical for the two that "
+                "are shown. A row's own values may put it in another class than its region's."
+            )
+        )
+    return Drawing(figure, joined(*caption, overflow(model)))
 
 
 @picture
@@ -91,8 +120,18 @@ def hidden_view(model: Model) -> Drawing:
         points = centred @ np.linalg.svd(centred, full_matrices=False).Vh[:2].T
         points *= np.where(Y[:, 0] @ points > 0, -1, 1)  # an axis's sign is arbitrary
         scatter_classes(ax, points, Y.argmax(axis=1), Y.shape[1])
-        ax.set(title=f"{last} at epoch {epoch}", xlabel="widest direction")
-    axes[0].set_ylabel("second widest")
+        ax.set_title(tr("{name} at epoch {epoch}", name=last, epoch=epoch))
+        ax.set_xlabel(tr("widest direction"))
+    axes[0].set_ylabel(tr("second widest"))
     class_legend(figure, model.classes)
-    layer = "the last hidden layer's outputs" if model.config.hidden else "the inputs"
-    return Drawing(figure, f"The training rows by {layer}, along two principal components.")
+    if model.config.hidden:
+        caption = tr(
+            "The training rows by the last hidden layer's outputs, along the two directions in "
+            "which they spread most."
+        )
+    else:
+        caption = tr(
+            "The training rows by their inputs, along the two directions in which they spread "
+            "most. With no hidden layer, training cannot move them."
+        )
+    return Drawing(figure, joined(caption, overflow(model)))
