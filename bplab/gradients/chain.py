@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from bplab.arrays import Array, Params, layer_sizes
-from bplab.gradients.differences import STEP
+from bplab.gradients.differences import along, derivative
 from bplab.gradients.graph import LOSS, Graph, Node, Slope, squashed, written
 
 Parameter = tuple[str, int, int]  # such as ("W1", 2, 0)
@@ -48,10 +48,8 @@ def trace(helpers: Any, params: Params, x: Array, y: Array, parameter: Parameter
     slopes = {f"z2[{c}]": Slope(errors[c], f"(a2[{c}] − y[{c}])") for c in reached}
     nodes[LOSS] = Node(helpers.mean_loss(cache, y), LOSS, tuple(slopes), slopes)
 
-    def loss_after(nudge: float) -> float:
-        moved = params[name].copy()
-        moved[i, j] += nudge
-        return helpers.mean_loss(forward(params | {name: moved}, x)[1], y)
+    def loss_with(matrix: Array) -> float:
+        return helpers.mean_loss(forward(params | {name: matrix}, x)[1], y)
 
-    measured = (loss_after(STEP) - loss_after(-STEP)) / (2 * STEP)
+    measured = derivative(along(loss_with, params[name], (i, j)))
     return Chain(parameter, Graph(nodes), layer_sizes(params), outputs[0], y[0], measured)

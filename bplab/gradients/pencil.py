@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bplab.arrays import Array, Cache, Params
-from bplab.gradients.differences import measure_slopes
+from bplab.gradients.differences import gradient
 from bplab.gradients.graph import LOSS, Graph, Node, Slope, squashed, written
 from bplab.language import tr
 
@@ -63,14 +63,21 @@ def work_out(
     forward = partial(helpers.forward, activation="sigmoid", loss="squared")
     _, cache = forward(params, X)
     graph = graph_of(helpers, params, cache, Y)
-    grads = {name: np.empty_like(p) for name, p in params.items()}
-    for name, gradient in grads.items():
-        for index in np.ndindex(gradient.shape):
-            gradient[index] = graph.gradients[written(name, *index)]
     theirs = helpers.backward(params, cache, Y)
-    measured = measure_slopes(params, X, Y, forward, helpers.mean_loss)
-    agrees = all(measured[name].matches(each[name]) for name in params for each in (grads, theirs))
-    nudged = {name: measured[name].slope for name in params}
+
+    def loss_with(name: str, matrix: Array) -> float:
+        return helpers.mean_loss(forward(params | {name: matrix}, X)[1], Y)
+
+    grads, nudged, agrees = {}, {}, True
+    for name, p in params.items():
+        found = [graph.gradients[written(name, *index)] for index in np.ndindex(p.shape)]
+        grads[name], nudged[name] = (
+            np.reshape(found, p.shape),
+            gradient(partial(loss_with, name), p),
+        )
+        # As far as the figure's four digits show, and the rounding of the loss allows.
+        doubt = 1e-9 * (1 + graph.nodes[LOSS].value)
+        agrees &= np.allclose([grads[name], theirs[name]], nudged[name], rtol=1e-4, atol=doubt)
     stepped = helpers.sgd({name: p.copy() for name, p in params.items()}, theirs, lr, plain, {})
     loss_after = helpers.mean_loss(forward(stepped, X)[1], Y)
     return Worked(graph, lr, params, grads, nudged, stepped, loss_after, agrees)
