@@ -70,8 +70,6 @@ def report_text():
             text = " ".join(paragraph.text for paragraph in paragraphs)
         else:
             page = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
-            for unseen in page("annotation"):  # MathML keeps each formula's TeX
-                unseen.decompose()
             text = page.body.get_text()
         return " ".join(text.split())
 

@@ -171,7 +171,7 @@ def test_html_has_mathml_and_its_pictures_inside(lab):
 def test_pdf_has_typeset_formulas_pictures_and_page_numbers(lab, report_text):
     path = lab / "exports/报告 one.pdf"
     pdf, text = PdfReader(path), report_text(path)
-    assert "𝛿2=𝑎2−𝑦" in text.replace(" ", "")
+    assert "δ2=a2−y" in text.replace(" ", "")
     assert "⊙" in text and "(7)" in text and "aligned" not in text
     assert sum(len(page.images) for page in pdf.pages) >= 2  # the two teal ones may be shared
     assert pdf.pages[0].extract_text().endswith(f"1 / {len(pdf.pages)}")

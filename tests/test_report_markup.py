@@ -1,39 +1,22 @@
 """Formulas, pictures and paths in what students type."""
 
 import io
+import re
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-import pytest
-from nbformat.v4 import new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
+from pypdf import PdfReader
 
-from bplab.report import ReportError
-from bplab.report.formulas import translate
+from bplab import language
 from bplab.report.render import render
 
 
 def report_of(folder, *sources, to=("html", "pdf", "docx")):
     notebook = new_notebook(cells=[new_markdown_cell(source) for source in sources])
     return render(notebook, folder / "lab.ipynb", to)
-
-
-@pytest.mark.parametrize(
-    ("typed", "translated"),
-    [
-        (r"x \tag{1}", r"x \qquad\text{(1)}"),
-        (r"{\rm d}x", r"{\mathrm{ d}}x"),
-        (r"\bf W_{ij}", r"\mathbf{ W_{ij}}"),
-        (r"\left(\cal L\right)", r"\left(\mathcal{ L}\right)"),
-        (r"\textcolor{red}{x}\label{a}", "{x}"),
-        (r"{a\over b}", r"{\frac{a}{ b}}"),
-        (r"a \\ b", r"\begin{gathered}a \\ b\end{gathered}"),
-        (r"\|W\|", r"\lVert W\rVert"),
-        (r"\left\|W\right\| \overline{a} \iter", r"\left\|W\right\| \overline{a} \iter"),
-    ],
-)
-def test_translation(typed, translated):
-    assert translate(typed) == translated
 
 
 def test_formulas_are_found_where_jupyterlab_finds_them(tmp_path):
@@ -45,18 +28,7 @@ def test_formulas_are_found_where_jupyterlab_finds_them(tmp_path):
 
 def test_a_markdown_table_takes_the_caption_above_it(tmp_path):
     page = report_of(tmp_path, "Table: The $m$ rows\n\n|a|\n|-|\n|1|").formats["html"].decode()
-    assert "<caption>Table 1. The <math" in page and "Table:" not in page
-
-
-@pytest.mark.parametrize("to", ["html", "pdf", "docx"])
-def test_a_bad_formula_names_its_cell(tmp_path, to):
-    with pytest.raises(ReportError, match=r'Cell 2 \("Mine"\) has a formula .*: \\oops\{x\}'):
-        report_of(tmp_path, "$x$", "Mine\n\n$\\oops{x}$", to=[to])
-
-
-def test_a_formula_that_only_typst_refuses_names_its_cell(tmp_path):
-    with pytest.raises(ReportError, match=r'Cell 2 \("Mine"\) cannot be typeset'):
-        report_of(tmp_path, "$x$", "Mine\n\n$\\sqrt{}$", "End")
+    assert '<caption>Table 1. The <span class="formula">' in page and "Table:" not in page
 
 
 def test_a_character_without_a_font_is_reported(tmp_path):
@@ -74,7 +46,7 @@ def test_pictures_beside_the_notebook_become_figures_without_their_metadata(tmp_
     assert [Image.open(io.BytesIO(png)).width for png in report.figures][0] == 40
     assert b"photographer" not in report.figures[0]
     page = report.formats["html"].decode()
-    assert 'width="320"' in page and "Figure 2. My <math" in page
+    assert 'width="320"' in page and 'Figure 2. My <span class="formula">' in page
     assert report.notes == []
 
 
@@ -109,3 +81,39 @@ def test_markdown_reaches_nothing_outside_the_folder(tmp_path):
     page = report.formats["html"].decode()
     for absent in ("confidential", web, tmp_path.name, "<script", "onclick"):
         assert absent not in page
+
+
+def printing(text):
+    return new_notebook(cells=[new_code_cell("run()", outputs=[new_output("stream", text=text)])])
+
+
+def test_pdf_time_is_in_proportion_to_the_printed_lines(tmp_path):
+    def seconds(count):
+        notebook = printing("".join(f"epoch {n}: 损失 {1 / n:.6f}\n" for n in range(1, count)))
+        start = time.process_time()
+        render(notebook, tmp_path / "lab.ipynb", ["pdf"])
+        return time.process_time() - start
+
+    seconds(2)  # loads the fonts
+    assert seconds(16_000) < 16 * seconds(2_000)  # 8 times in proportion, and 64 as the square
+
+
+def test_a_long_output_keeps_every_line_and_may_hold_many_long_words(tmp_path):
+    lines = [f"{n:070}" for n in range(600)]
+    report = render(printing("\n".join(lines)), tmp_path / "lab.ipynb", ["pdf"])
+    pages = PdfReader(io.BytesIO(report.formats["pdf"])).pages
+    assert re.findall(r"\d{70}", "\n".join(page.extract_text() for page in pages)) == lines
+
+
+def test_the_templates_hold_no_words_of_their_own(tmp_path, monkeypatch, report_text):
+    chinese = {"Summary": "摘要", "Contents": "目录", "en": "zh"}
+    monkeypatch.setattr(language.catalogue, "gettext", lambda text: chinese.get(text, text))
+    notebook = printing("96%")
+    notebook.cells[0].metadata["tags"] = ["summary"]
+    notebook.cells.append(new_markdown_cell("# One"))
+    report = render(notebook, tmp_path / "lab.ipynb", ["html", "pdf"])
+    for suffix, content in report.formats.items():
+        (tmp_path / f"lab.{suffix}").write_bytes(content)
+        assert "摘要 96% 目录 One" in report_text(tmp_path / f"lab.{suffix}")
+    assert b'<html lang="zh">' in report.formats["html"]
+    assert PdfReader(tmp_path / "lab.pdf").root_object["/Lang"] == "zh"

@@ -1,38 +1,52 @@
 """Hand a document to one of pandoc's writers."""
 
-import json
+from collections.abc import Callable
 from pathlib import Path
 
-from bplab.report import ReportError, pandoc
+from bplab.language import tr
+from bplab.report import pandoc
 from bplab.report.document import Document
-from bplab.report.pandoc import Node, node, words
+from bplab.report.pandoc import TEMPLATES, Node, node, rewrite, words
 
 
-def convert(document: Document, blocks: list[Node], to: str, folder: Path, *options: str) -> bytes:
+def convert(document: Document, blocks: list[Node], to: str, folder: Path) -> bytes:
     """Write `blocks` under the document's title. Its pictures must lie in `folder`."""
-    meta = {
-        "title": node("MetaInlines", words(document.title)),
-        "author": node("MetaList", [node("MetaInlines", words(line)) for line in document.byline]),
+    return _write(_titles(document), blocks, folder, f"--to={to}")
+
+
+def fill(
+    template: str,
+    to: str,
+    document: Document,
+    folder: Path,
+    *,
+    summary: list[Node],
+    contents: list[Node],
+    body: list[Node],
+    change: Callable[[Node], list[Node] | None],
+) -> bytes:
+    """Fill one of our templates in, after a `change` to each node. They hold no words."""
+    variables = _titles(document) | {
+        "lang": _text(tr("en")),  # a translation gives its own code here
+        "summary-title": _text(tr("Summary")),
+        "contents-title": _text(tr("Contents")),
+        "summary": node("MetaBlocks", summary),
+        "contents": node("MetaBlocks", contents),
     }
+    options = [f"--to={to}", f"--template={TEMPLATES / template}"]
+    return _write(rewrite(variables, change), rewrite(body, change), folder, *options)
+
+
+def _titles(document: Document) -> dict[str, Node]:
+    authors = node("MetaList", [_text(line) for line in document.byline])
+    return {"title": _text(document.title), "author": authors}
+
+
+def _text(text: str) -> Node:
+    return node("MetaInlines", words(text))
+
+
+def _write(meta: dict[str, Node], blocks: list[Node], folder: Path, *options: str) -> bytes:
     tree = {"pandoc-api-version": pandoc.API_VERSION, "meta": meta, "blocks": blocks}
-    log = folder / f"{to}.log"
-    common = ["--from=json", f"--to={to}", "--output=-", "--wrap=none", f"--log={log.name}"]
-    written = pandoc.call(*common, *options, given=tree, folder=folder)
-    # Pandoc only warns of a formula that it cannot read, and leaves the TeX on the page.
-    for event in json.loads(log.read_bytes()):
-        if event["type"] == "CouldNotConvertTeXMath":
-            tex = event["contents"]
-            reason = next((s for s in event["message"].splitlines() if "unexpected" in s), "")
-            raise ReportError(
-                f"{_origin(document, tex)} has a formula that cannot be typeset: {tex}\n{reason}"
-            )
-    return written
-
-
-def _origin(document: Document, tex: str) -> str:
-    return next(
-        passage.origin
-        for passage in document.summary + document.body
-        for item in pandoc.descendants(passage.blocks)
-        if item["t"] == "Math" and item["c"][1] == tex
-    )
+    common = ["--from=json", "--output=-", "--wrap=none"]
+    return pandoc.call(*common, *options, given=tree, folder=folder)

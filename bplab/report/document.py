@@ -13,7 +13,7 @@ from bplab.language import tr
 from bplab.notebooks import work
 from bplab.notebooks.files import cell_name, outputs, tags
 from bplab.notebooks.run import Options
-from bplab.report import cells, markup, pandoc, pictures, tables
+from bplab.report import cells, formulas, markup, pandoc, pictures, tables
 from bplab.report.pandoc import Node, attributes, node, plain_text, rewrite, words
 from bplab.report.privacy import path_hider
 
@@ -49,9 +49,11 @@ def arrange(notebook: NotebookNode, path: Path, options: Options) -> Document:
     hide, hide_in_code = path_hider(*private), path_hider(*private, code=True)
     has_lesson = any(map(work.lesson_id, notebook.cells))  # or else all of it is the student's
     title: list[str] = []
-    summary, body = [], []
+    summary, body, unseen = [], [], []
     for index, cell in enumerate(notebook.cells):
         if not cells.is_reported(cell, options.full):
+            if cell.cell_type == "markdown":
+                unseen.append(cell.source)
             continue
         name = cell_name(index, cell)
         passage = Passage(name, cells.source_blocks(cell, options.full), cells.attachments(cell))
@@ -69,7 +71,8 @@ def arrange(notebook: NotebookNode, path: Path, options: Options) -> Document:
     heading, *byline = [hide(line) for line in title] or [path.stem]
     document = Document(heading, byline, summary, body, [], {}, [], [])
     numbering = _Numbering(document, folder)
-    for passage, blocks in zip(passages, markup.parse([p.blocks for p in passages])):
+    for passage, blocks in zip(passages, markup.parse([p.blocks for p in passages], unseen)):
+        document.notes += formulas.notes(blocks, passage.origin)
         for item in pandoc.descendants(blocks):
             if item["t"] == "Str":
                 item["c"] = hide(item["c"])

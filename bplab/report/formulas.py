@@ -1,40 +1,54 @@
-"""Translate the LaTeX that JupyterLab typesets and pandoc does not."""
+"""Typeset a report's formulas once, for all of its formats."""
 
-import re
-
-GROUP = r"\{((?:[^{}]|\{[^{}]*\})*)\}"
-REPLACEMENTS = {
-    rf"\\tag\*\s*{GROUP}": r"\\qquad\\text{\1}",
-    rf"\\tag\s*{GROUP}": r"\\qquad\\text{(\1)}",
-    rf"\\(?:label|textcolor|color)\s*{GROUP}": "",
-    r"\\(?:notag|tiny|small|normalsize|large|Large|LARGE|huge|Huge)(?![A-Za-z])": "",
-    r"\\cfrac": r"\\dfrac",
-    # A bare \| is spaced like "is parallel to".
-    r"(?<!\\left)(?<!\\big)(?<!\\Big)(?<!\\right)\\\|(.+?)(?<!\\right)\\\|": r"\\lVert \1\\rVert ",
-    r"\{([^{}]*)\\over(?![A-Za-z])([^{}]*)\}": r"{\\frac{\1}{\2}}",
-}
-FONT_SWITCH = re.compile(r"\\(rm|bf|it|sf|tt|cal)(?![A-Za-z])")
-TOKEN = re.compile(r"\\(?:begin|end|left|right)(?![A-Za-z])|\\.|[{}&]")
-DEPTH = {"{": 1, r"\begin": 1, r"\left": 1, "}": -1, r"\end": -1, r"\right": -1}
+from bplab.language import tr
+from bplab.report import mathjax
+from bplab.report.pandoc import Node, attributes, descendants, node, rewrite, words
 
 
-def translate(tex: str) -> str:
-    for pattern, replacement in REPLACEMENTS.items():
-        tex = re.sub(pattern, replacement, tex)
-    while switch := FONT_SWITCH.search(tex):
-        before, rest = tex[: switch.start()], tex[switch.end() :]
-        end = _end_of_group(rest)
-        tex = rf"{before}\math{switch[1]}{{{rest[:end]}}}{rest[end:]}"
-    if tex[_end_of_group(tex) :].startswith(r"\\"):  # a line break outside any environment
-        tex = rf"\begin{{gathered}}{tex}\end{{gathered}}"
-    return tex.strip()
+def math(tex: str, displayed: bool) -> Node:
+    return node("Math", [node("DisplayMath" if displayed else "InlineMath"), tex])
 
 
-def _end_of_group(tex: str) -> int:
-    """Where the group, line or table cell that `tex` starts in comes to its end."""
-    depth = 0
-    for token in TOKEN.finditer(tex):
-        depth += DEPTH.get(token[0], 0)
-        if depth < 0 or (depth == 0 and token[0] in ("&", r"\\")):
-            return token.start()
-    return len(tex)
+def is_displayed(item: Node) -> bool:
+    return item["c"][0]["t"] == "DisplayMath"
+
+
+def typeset(cells: list[list[Node]]) -> list[list[Node]]:
+    """Give each Math node its "formula". One that fails becomes its source and a note."""
+    found = [item for item in descendants(cells) if item["t"] == "Math"]
+    results = iter(mathjax.typeset([(item["c"][1], is_displayed(item)) for item in found]))
+    return rewrite(cells, lambda item: _shown(item, next(results)) if item["t"] == "Math" else None)
+
+
+def notes(blocks: list[Node], origin: str) -> list[str]:
+    """A sentence for each formula of one cell that could not be typeset."""
+    return [
+        tr(
+            "{cell} has a formula that cannot be typeset, so the report shows its source: {reason}",
+            cell=origin,
+            reason=item["problem"],
+        )
+        for item in descendants(blocks)
+        if "problem" in item
+    ]
+
+
+def _shown(item: Node, result: list[mathjax.Formula] | mathjax.Problem) -> list[Node]:
+    tex = item["c"][1]
+    if isinstance(result, mathjax.Problem):
+        source = [[node("Code", [attributes(), line])] for line in tex.strip().splitlines()]
+        note = tr("[This formula cannot be typeset: {reason}]", reason=result.reason)
+        shown = node("Emph", words(note)) | {"problem": result.reason}
+        return [*_broken(source), *words(" "), shown]
+    return _broken([_drawn(item, formula) for formula in result])
+
+
+def _drawn(item: Node, formula: mathjax.Formula) -> list[Node]:
+    if formula.is_empty:
+        return []
+    has_tag = any(drawing.fills_line for drawing in formula.drawings)
+    return [math(item["c"][1], is_displayed(item) or has_tag) | {"formula": formula}]
+
+
+def _broken(lines: list[list[Node]]) -> list[Node]:
+    return [inline for line in lines for inline in (node("LineBreak"), *line)][1:]

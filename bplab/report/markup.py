@@ -2,9 +2,20 @@
 
 import json
 import re
+from collections.abc import Sequence
 
 from bplab.report import formulas
-from bplab.report.pandoc import TEMPLATES, Node, attributes, call, code, node, rewrite, words
+from bplab.report.pandoc import (
+    TEMPLATES,
+    Node,
+    attributes,
+    call,
+    code,
+    descendants,
+    node,
+    rewrite,
+    words,
+)
 
 # As in JupyterLab, formulas are set aside first, so that their _ * | and line starts are safe.
 FORMULA = re.compile(
@@ -16,8 +27,17 @@ FORMULA = re.compile(
     | (?P<environment> \\begin\{(?P<name>\w+\*?)\} .+? \\end\{(?P=name)\} )
     | \$ (?P<inline> (?:\\.|(?!\n[ ]*\n)[^$\\])+ ) \$
     | \\\\\( (?P<parenthesised>.+?) \\\\\)
+    | (?P<reference> \\(?:eq)?ref\{[^}]*\} )
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
+# In HTML, such as a frame's headers, a formula lies within one stretch of text.
+FORMULA_IN_HTML = re.compile(
+    r"""
+      \\\$ | \$\$ (?P<display>.+?) \$\$ | \\\[ (?P<bracketed>.+?) \\\]
+    | \$ (?P<inline> (?:\\.|[^$\\])+ ) \$ | \\\( (?P<parenthesised>.+?) \\\)
+    """,
+    re.VERBOSE,
 )
 DISPLAYED = {"display", "bracketed", "environment"}
 PLACEHOLDER = re.compile("\ue000([0-9]+)\ue001")
@@ -32,8 +52,12 @@ def html(text: str) -> Node:
     return node("Unread", ["html", text])
 
 
-def parse(cells: list[list[Node]]) -> list[list[Node]]:
-    """Replace the stand-ins among each cell's blocks, with one run of pandoc for them all."""
+def parse(cells: list[list[Node]], unseen: Sequence[str] = ()) -> list[list[Node]]:
+    """Replace the stand-ins among each cell's blocks, with one run of pandoc for them all.
+
+    `unseen` is the Markdown that the report leaves out. Its macros and labels still count.
+    """
+    cells = [[markdown(text) for text in unseen], *cells]
     set_aside: list[re.Match[str]] = []
 
     def placeholder(match: re.Match[str]) -> str:
@@ -48,8 +72,14 @@ def parse(cells: list[list[Node]]) -> list[list[Node]]:
         for kind, text in unread
     ]
     tree = call("--from=reader.lua", "--to=json", given=fragments, folder=TEMPLATES)
-    parsed = (_cleaned(div["c"][1], set_aside) for div in json.loads(tree)["blocks"])
-    return rewrite(cells, lambda block: next(parsed) if block["t"] == "Unread" else [block])
+    divs = json.loads(tree)["blocks"]
+    for (kind, _), div in zip(unread, divs):
+        for item in descendants(div):
+            if kind == "html" and item["t"] == "Str":
+                item["c"] = FORMULA_IN_HTML.sub(placeholder, item["c"])
+    parsed = (_cleaned(div["c"][1], set_aside) for div in divs)
+    read = rewrite(cells, lambda block: next(parsed) if block["t"] == "Unread" else [block])
+    return formulas.typeset(read)[1:]
 
 
 def _cleaned(tree: list[Node], set_aside: list[re.Match[str]]) -> list[Node]:
@@ -82,5 +112,4 @@ def _cleaned(tree: list[Node], set_aside: list[re.Match[str]]) -> list[Node]:
 
 
 def _math(match: re.Match[str]) -> Node:
-    kind = "DisplayMath" if match.lastgroup in DISPLAYED else "InlineMath"
-    return node("Math", [node(kind), formulas.translate(match[match.lastgroup or 0])])
+    return formulas.math(match[match.lastgroup or 0], match.lastgroup in DISPLAYED)

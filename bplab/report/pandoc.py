@@ -8,7 +8,8 @@ from typing import Any
 
 import pypandoc
 
-from bplab.report import ReportError
+from bplab.errors import WorkbookError
+from bplab.language import tr
 
 Node = dict[str, Any]
 
@@ -26,7 +27,8 @@ def call(*arguments: str, given: object, folder: Path) -> bytes:
         cwd=folder,
     )
     if done.returncode:
-        raise ReportError(f"Pandoc failed: {done.stderr.decode(errors='replace')}")
+        reason = done.stderr.decode(errors="replace")
+        raise WorkbookError(tr("Pandoc failed: {reason}", reason=reason))
     return done.stdout
 
 
@@ -57,6 +59,10 @@ def code(text: str, language: str) -> Node:
 
 def raw(language: str, text: str) -> Node:
     return node("RawBlock", [language, text])
+
+
+def raw_inline(language: str, text: str) -> Node:
+    return node("RawInline", [language, text])
 
 
 def caption(inlines: list[Node]) -> list[Any]:

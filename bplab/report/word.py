@@ -49,7 +49,6 @@ def write(document: Document, folder: Path) -> bytes:
     _set_tables(word)
     _set_pictures(word, blocks)
     _set_bookmarks(word)
-    word_math.mend(word.element)
     word.save(saved := io.BytesIO())
     return saved.getvalue()
 

@@ -1,4 +1,4 @@
-// The look of the PDF. The report's text follows this file.
+// The look of the PDF, as a pandoc template.
 #let accent = rgb("#1f4e79")
 #let signs = ("New Computer Modern Math", "DejaVu Sans Mono")
 #let serif = ("Libertinus Serif", "Noto Serif SC", ..signs)
@@ -6,7 +6,7 @@
 #let horizontalrule = line(length: 100%, stroke: 0.4pt + gray)
 
 #set page(paper: "a4", margin: 2cm, numbering: "1 / 1")
-#set text(font: serif, size: 10pt)
+#set text(font: serif, size: 10pt, lang: [$lang$].text)
 #set par(justify: true, leading: 0.6em, spacing: 1.05em)
 #set smartquote(enabled: false)
 #show strong: set text(font: bold-serif)
@@ -23,25 +23,67 @@
 #show heading.where(level: 2): set text(size: 12pt)
 #show heading.where(level: 3): set text(size: 10.5pt, fill: black)
 
-#show math.equation: set text(font: ("New Computer Modern Math", "Noto Serif SC"))
-#show math.equation.where(block: true): it => block(above: 0.9em, below: 0.9em, layout(room => {
-  // A formula that is wider than the page shrinks.
-  let width = measure(it).width
-  if width <= room.width { return it }
-  scale(room.width / width * 100%, reflow: true, box(width: width, it))
-}))
-#show math.equation: it => {
-  show "|": math.class.with("normal") // as in LaTeX, |x| has no gaps
-  it
+// MathJax's drawing in a box of so many ems. The margin keeps the ink that lies outside the box.
+#let drawing(svg, tex, width, height) = context {
+  let margin = 5
+  let size(w, h) = "width='" + str(16 * w) + "' height='" + str(16 * h) + "'"
+  let (outer-width, outer-height) = (width + 2 * margin, height + 2 * margin)
+  let framed = (
+    "<svg xmlns='http://www.w3.org/2000/svg'", size(outer-width, outer-height),
+    "color='" + text.fill.to-hex() + "'><svg overflow='visible'", size(width, height),
+    "x='" + str(16 * margin) + "' y='" + str(16 * margin) + "'>", svg, "</svg></svg>",
+  ).join(" ")
+  let picture = image(bytes(framed), width: outer-width * 1em, height: outer-height * 1em, alt: tex)
+  box(width: width * 1em, height: height * 1em, place(center + horizon, box(
+    width: outer-width * 1em, height: outer-height * 1em, picture,
+  )))
 }
 
+// A drawing has no letters, so unseen ones lie under it, for searching and copying.
+#let searchable(signs, width, depth) = place(left + bottom, dy: -depth * 1em, box(width: 100em, text(
+  fill: luma(0, 0%), size: calc.min(1, width / calc.max(1, signs.clusters().len())) * 1em, signs,
+)))
+
+#let inline-formula(svg, tex, signs, width, height, depth) = {
+  // It is at least as high as a capital, and may reach into the gap between two lines.
+  let above = calc.min(0.3, height - depth - 0.66)
+  let below = calc.min(0.35, depth)
+  box(baseline: (depth - below) * 1em, inset: (top: -above * 1em, bottom: -below * 1em), {
+    searchable(signs, calc.min(width, 40), depth)
+    layout(room => {
+      let fit = calc.min(1, room.width / (width * text.size))
+      set text(size: fit * 1em)
+      pad(
+        x: 0pt, // a quotation sets its own
+        top: (1 / fit - 1) * (height - depth) * 1em,
+        bottom: (1 / fit - 1) * depth * 1em,
+        drawing(svg, tex, width, height),
+      )
+    })
+  })
+}
+
+#let displayed-formula(svg, tex, signs, width, height, fills-line) = block(
+  width: 100%, above: 0.9em, below: 0.9em, breakable: false,
+  layout(room => {
+    let line = room.width / text.size
+    let width = if fills-line { calc.max(width, line) } else { width }
+    set text(size: calc.min(1, line / width, 24cm / (height * text.size)) * 1em)
+    align(center, box(searchable(signs, width, height / 2) + drawing(svg, tex, width, height)))
+  }),
+)
+
 #show raw: set text(font: ("DejaVu Sans Mono", "Noto Sans SC"))
-#show raw.where(block: true): it => {
-  set text(size: 7.5pt)
-  set par(justify: false, leading: 0.5em)
-  let look = if it.lang == "output" { (stroke: (left: 1pt + luma(200))) } else { (fill: luma(245)) }
-  set block(breakable: it.lines.len() > 15 or it.text.len() > 1500) // one line can fill pages
-  block(width: 100%, inset: (x: 6pt, y: 4.5pt), above: 7pt, below: 7pt, ..look, it)
+#show raw.where(block: true): set text(size: 7.5pt)
+#show raw.where(block: true): set par(justify: false, leading: 0.5em)
+#let listing(language, ..pieces) = {
+  let first = pieces.at(0)
+  let long = pieces.pos().len() > 1 or first.split("\n").len() > 15 or first.len() > 1500
+  let look = if language == "output" { (stroke: (left: 1pt + luma(200))) } else { (fill: luma(245)) }
+  block(width: 100%, inset: (x: 6pt, y: 4.5pt), above: 7pt, below: 7pt, breakable: long, ..look, {
+    show raw: set block(spacing: 0.5em)
+    for piece in pieces.pos() { raw(piece, block: true, lang: language) }
+  })
 }
 
 // Captions arrive with their numbers, which are the same in every format.
@@ -86,13 +128,28 @@
   line(length: 100%, stroke: 0.7pt + accent)
 }
 
-#let summary(body) = front[Summary] + body
+#let own(body) = block(
+  width: 100%,
+  inset: (left: 8pt, y: 2pt),
+  stroke: (left: 2pt + rgb("#b35900")),
+  body,
+)
 
 #let contents = {
   show outline.entry.where(level: 1): set text(font: bold-serif, weight: "bold")
   show outline.entry.where(level: 1): set outline.entry(fill: none)
-  front[Contents]
   v(0.4em)
   outline(title: none, depth: 2, indent: 1.2em)
 }
 
+#title-block([$title$], $for(author)$[$author$], $endfor$)
+$if(summary)$
+#front[$summary-title$]
+$summary$
+$endif$
+$if(contents)$
+#front[$contents-title$]
+$contents$
+$endif$
+
+$body$
