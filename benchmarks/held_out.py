@@ -1,4 +1,4 @@
-"""Kinds of table that are kept for measuring `diagnose`. No test or threshold may depend on them."""
+"""Kinds of table kept for measuring `diagnose`. No test or threshold may depend on them."""
 
 from collections.abc import Callable
 
