@@ -277,7 +277,7 @@ def test_the_notebooks_variables_and_typed_numbers_are_not_right(worksheet):
     assert result.code == "global" and "reads W1 from the notebook" in str(result)
     assert write(worksheet, "output_error", "return a2 - y0").code == "global"
     result = write(worksheet, "output_error", "return a2 - np.array([[0, 1, 0]])")
-    assert not result and "never uses its argument y" in str(result)
+    assert not result and "never uses y." in str(result)
 
 
 def test_no_verdict_rests_on_the_shipped_helpers(worksheet, monkeypatch):

@@ -117,7 +117,7 @@ def check_spread(draw: Callable, W: Any, due: Any, where: str) -> None:
     if not is_drawn_from(W, due):
         facts = {"shape": W.shape, "mean": W.mean(), "given": W.std(), "truth": due.std()}
         raise Disagreement(Fault("spread", where=where, kind=due.dist.name, **facts))
-    if not follows_its_seed(lambda rng: draw(rng, W.shape)):
+    if not follows_its_seed(lambda seed: draw(np.random.default_rng(seed), W.shape)):
         raise Disagreement(Fault("unseeded", where=where))
 
 

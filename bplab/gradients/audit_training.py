@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.random import default_rng
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer, SGDOptimizer
 
 from bplab.arrays import Array, Cache, Params, Rows, flatten, in_blocks
@@ -72,19 +73,16 @@ def check(math: Math) -> None:
     with looking_at("helpers.descend") as where:
         for change in rules + LOOPS + [rule | LOOPS[0] | LOOPS[1] for rule in rules]:
             check_loop(math, plain, change, where)
-        first, again, other = (run(math, replace(plain, seed=seed))[0][-1] for seed in (1, 1, 2))
-        if not np.array_equal(flatten(first), flatten(again)) or np.array_equal(
-            flatten(first), flatten(other)
-        ):
+        if not follows_its_seed(lambda seed: flatten(run(math, replace(plain, seed=seed))[0][-1])):
             raise Disagreement(Fault("unseeded", where=where))
     check_bench(math, plain)
 
 
 def check_batches(batches: Callable, where: str) -> None:
     for size in (5, 1, len(X), 100):
-        rng = np.random.default_rng(0)
+        rng = default_rng(0)
         check_epochs([[*batches(X.copy(), Y.copy(), size, rng)] for _ in range(3)], size, where)
-    if not follows_its_seed(lambda rng: next(iter(batches(X.copy(), Y.copy(), 5, rng)))[0]):
+    if not follows_its_seed(lambda seed: [*batches(X, Y, 5, default_rng(seed))][0][0]):
         raise Disagreement(Fault("unseeded", where=where))
 
 
@@ -110,7 +108,7 @@ def check_epochs(epochs: Iterable[list[Rows]], size: int, where: str) -> None:
 
 
 def check_rule(update: Callable, plain: Any, rule: dict[str, Any], where: str) -> None:
-    config, rng = replace(plain, **rule), np.random.default_rng(0)
+    config, rng = replace(plain, **rule), default_rng(0)
     params, referee, memory = deepcopy(START), Referee(config), dict[str, Any]()
     fault = Fault("steps", where=where, settings=settings(rule))
     for lr in (0.1, 0.2, 0.05, 0.4):

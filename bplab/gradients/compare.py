@@ -74,7 +74,7 @@ def malformed(name: str, given: Any, needed: tuple[int, ...], rows: int = 1) -> 
         return None if np.isfinite(given).all() else Fault("not_finite", name=name)
     codes = {needed[::-1]: "transposed_shape"}
     if not needed:
-        codes[(rows,)] = "by_row"
+        codes |= {shape: "not_number", (rows,): "by_row"}
     elif name.startswith("db"):
         codes |= dict.fromkeys([(), (1, 1), (rows,), (rows, 1), (1, rows)], "wrong_axis")
         codes[rows, needed[-1]] = "by_row"
@@ -116,8 +116,10 @@ def compare(
 def worst_entry(name: str, given: Array, truth: Truth) -> Fault:
     index = np.unravel_index(truth.excess(given).argmax(), given.shape)
     found, due = float(given[index]), float(truth.value[index])
-    entry = f"{name}{[int(i) for i in index]}" if index else name
-    return Fault("entry", entry=entry, given=found, truth=due, gap=abs(found - due))
+    facts = {"given": found, "truth": due, "gap": abs(found - due)}
+    if not index:
+        return Fault("value", **facts)
+    return Fault("entry", entry=f"{name}{[int(i) for i in index]}", **facts)
 
 
 @np.errstate(all="ignore")

@@ -79,7 +79,8 @@ def measure(function: Callable[[Array], Array], at: Array, entries: Iterable[int
     """
     slope, doubt = np.full((2, *at.shape), np.nan)
     here = function(at)
-    rounding = 8 * np.finfo(float).eps * (1 + largest(here))
+    rounding = 8 * np.finfo(float).eps * (1 + abs(here))
+    blur = largest(rounding) / STEP
     for entry in entries:
         index = np.unravel_index(entry, at.shape)
         after = cache(along(function, at, index))
@@ -89,5 +90,5 @@ def measure(function: Callable[[Array], Array], at: Array, entries: Iterable[int
         roughness = abs(np.diff(values, 4, axis=0)[0])
         is_kinked = (roughness > 1e-4 * np.ptp(values, axis=0) + 16 * rounding).any()
         slope[index] = near
-        doubt[index] = np.inf if is_kinked else 2 * abs(near - far) + rounding / STEP
+        doubt[index] = np.inf if is_kinked else 2 * abs(near - far) + blur
     return Truth(slope, doubt + 1e-6 * largest(slope))

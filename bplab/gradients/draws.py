@@ -21,11 +21,13 @@ def is_drawn_from(W: Array, distribution: Any) -> bool:
     low, high = distribution.support()
     if W.min() < low * (1 + 1e-12) or W.max() > high * (1 + 1e-12):
         return False
+    if abs(W.std() / distribution.std() - 1) > 5 / np.sqrt(W.size):  # seven standard errors
+        return False
     reaches_the_ends = max(1 - places.min(), places.max()) ** W.size > BAD_LUCK
     return reaches_the_ends and stats.ks_1samp(places, stats.uniform.cdf).pvalue > BAD_LUCK
 
 
-def follows_its_seed(draw: Callable[[np.random.Generator], Any]) -> bool:
+def follows_its_seed(draw: Callable[[int], Any]) -> bool:
     """Whether the same seed draws the same, and another seed does not."""
-    first, again, other = (draw(np.random.default_rng(seed)) for seed in (1, 1, 2))
+    first, again, other = map(draw, (1, 1, 2))
     return np.array_equal(first, again) and not np.array_equal(first, other)

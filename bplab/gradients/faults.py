@@ -29,22 +29,24 @@ WORDS = {
     # Running the function
     "blank": later("The function, or a step in it, was left blank."),
     "no_return": later("The function returns nothing: it was left blank, or lacks its return."),
-    "raised": later("The function raised {error}"),
-    "raised_at": later("At “{line}” the function raised {error}"),
+    "raised": later("The function raised “{error}”."),
+    "raised_at": later("At “{line}” the function raised “{error}”."),
     "misfit": later(
         "Two shapes do not fit. Write each factor's shape beside it, and look for a missing or "
         "misplaced transpose, a missing keepdims=True, or * in place of @."
     ),
     "changed": later(
-        "It changes its argument {names}, which the caller still needs. Build a new value: "
+        "It changes {names}, which the caller still needs. Build a new value: "
         "x = x - y, not x -= y."
     ),
-    "borrowed": later("It takes its answer from {library}. Write the formula yourself, in NumPy."),
+    "borrowed": later(
+        "It uses {library}, which holds the answer. Write the formula yourself, in NumPy alone."
+    ),
     "global": later(
         "It reads {names} from the notebook. Work from its arguments alone, so that it suits any "
         "network."
     ),
-    "unused": later("It never uses its argument {names}."),
+    "unused": later("It never uses {names}."),
     # The form of the result
     "returns": later("The function returned a {kind}. Return {form}."),
     "not_dict": later("The function returned a {kind}. Return a dict with the keys {keys}."),
@@ -52,7 +54,7 @@ WORDS = {
     "swapped": later("The results are in the wrong order. Return {form}."),
     "blank_part": later("{name} was left blank."),
     "not_array": later("{name} is a {kind}. It must be a NumPy array of numbers."),
-    "not_number": later("{name} must be one number, and this is not."),
+    "not_number": later("{name} must be one number."),
     "not_finite": later("{name} holds NaN or infinity."),
     "shape": later("{name} has the wrong shape, {shape} and not {needed}."),
     "transposed_shape": later("{name} is transposed: its shape is {shape}, and not {needed}."),
@@ -65,7 +67,10 @@ WORDS = {
     ),
     "wrong_axis": later("{name} is summed over the wrong axis: the rows are axis 0."),
     # Its size
-    "entry": later("Furthest off is {entry}: {given:.4g}, which is {gap:.2g} from {truth:.4g}."),
+    "entry": later(
+        "Furthest off is {entry}: {given:z.4g} in place of {truth:z.4g} (a gap of {gap:.2g})."
+    ),
+    "value": later("It gives {given:z.4g} and should give {truth:z.4g} (a gap of {gap:.2g})."),
     "zeros": later("Only zeros in {names}, as if left blank or multiplied by a slope of 0."),
     "sign": later("The sign of {names} is flipped."),
     "summed": later("Summed, not averaged over the batch: divide {names} by its {rows} rows."),
@@ -192,7 +197,7 @@ WORDS = {
     "hand_close": later("It is close. Keep four decimals at every step."),
     "hand_off": later("Work it again from the numbers printed above, which follow from your seed."),
     # helpers.py
-    "differs": later("The notebook and {where} disagree."),
+    "differs": later("{where} does not give what the notebook works out."),
     "misnamed": later(
         "{where} is not what its name says. To try something else, add it under a new name."
     ),

@@ -4,7 +4,6 @@ import runpy
 from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 from scipy import special
@@ -50,6 +49,6 @@ def activations() -> dict[str, tuple[Callable, Callable]]:
 
     A checkout keeps that file beside the package, where a student may have edited it.
     """
-    package = Path(__file__).parents[1]
-    folder = package / "workbook" if (package / "workbook").is_dir() else package.parent
-    return runpy.run_path(str(folder / "helpers.py"))["ACTIVATIONS"]
+    from bplab.notebooks.editions import SHIPPED  # slow to import, and seldom needed
+
+    return runpy.run_path(str(SHIPPED / "helpers.py"))["ACTIVATIONS"]

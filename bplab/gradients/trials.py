@@ -82,13 +82,17 @@ def on_networks(shapes: list, hidden: Callable, names: Cache, function: Callable
 
 def on_draws(function: Callable) -> list[Fault]:
     """Any uniform draw between Xavier's limits is right, in whatever order it fills the matrix."""
+
+    def draw(shape: tuple[int, int], seed: int) -> Any:
+        return function(*shape, np.random.default_rng(seed))
+
     for shape in [(200, 300), (500, 40), (4, 8), (3, 1)]:
-        W, faults = attempt(function, *shape, np.random.default_rng(0))
+        W, faults = attempt(draw, shape, 0)
         if faults:
             return faults
         if fault := malformed("W", W, shape):
             return [fault]
-        if not follows_its_seed(partial(function, *shape)):
+        if not follows_its_seed(partial(draw, shape)):
             return [Fault("not_from_rng")]
         limit, reach = reference.xavier_limit(*shape), abs(W).max()
         if is_drawn_from(W, uniform(limit)):
