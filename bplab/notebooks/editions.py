@@ -10,12 +10,15 @@ import nbformat
 from nbformat import NotebookNode
 
 from bplab.errors import WorkbookError
-from bplab.language import listed, tr
+from bplab.language import ENGLISH, language_of, listed, speaking, tr
 from bplab.notebooks import work
+from bplab.notebooks.carry import names
 from bplab.notebooks.carry.cells import carry_cells
 from bplab.notebooks.carry.folder import carry_files, read_old
 from bplab.notebooks.files import NOTEBOOK, read, tags
 from bplab.notebooks.stamp import record
+from bplab.translation import table
+from bplab.translation.notebook import translated
 
 PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workbook inside the package. A checkout has it beside the package.
@@ -27,22 +30,51 @@ HEADING = re.compile(r"^# |^## (\d+)\b", re.MULTILINE)
 FENCED = re.compile(r"```.*?```", re.DOTALL)
 
 
-def new(folder: Path, *, chapters: int = 10, source: Path | None = None) -> list[str]:
-    """Write the workbook into `folder`, with the work in `source`. Returns what to tell."""
+def new(
+    folder: Path, *, chapters: int = 10, lang: str | None = None, source: Path | None = None
+) -> list[str]:
+    """Write the workbook into `folder`, with the work in `source`. Returns what to tell.
+
+    Without `lang`, the work keeps its language.
+    """
+    with speaking(lang or ENGLISH):
+        earlier = None if source is None else read_old(source)
+    if earlier and not lang:
+        lang = language_of(earlier[1])
+    with speaking(lang or ENGLISH):
+        return _new(folder, chapters, earlier)
+
+
+def derived(book: NotebookNode, chapters: int) -> NotebookNode:
+    """An edition in the language that is being spoken."""
+    notebook = translated(shortened(book, chapters))
+    work.stamp(notebook)
+    return notebook
+
+
+def _new(folder: Path, chapters: int, earlier: tuple[Path, NotebookNode] | None) -> list[str]:
     book = _book()
-    notebook = shortened(book, chapters)
+    notebook = derived(book, chapters)
     files: dict[str, Path | bytes] = {name: SHIPPED / name for name in WORKBOOK}
+    english = (SHIPPED / table.NAME).read_bytes()
+    data = table.translated(english)
+    carried: dict[str, Path] = {}
     notes: list[str] = []
-    if source is not None:
-        path, old = read_old(source)
-        notebook, cell_notes = carry_cells(old, notebook)
+    if earlier:
+        path, old = earlier
+        with speaking(language_of(old)):
+            twin = derived(book, chapters)
+        notebook, cell_notes = carry_cells(old, notebook, twin)
         carried, file_notes = carry_files(path, old, folder, SHIPPED)
-        files |= carried
         notes = [tr("Carried over the work in {path}.", path=path), *cell_notes, *file_notes]
-    if notebook != book or files["iris.csv"] != SHIPPED / "iris.csv":
+        if table.NAME not in carried:
+            data, table_notes = names.table_for(notebook, earlier, english)
+            notes += table_notes
+    notebook.metadata[work.KEY].files[table.NAME] = work.bytes_digest(data)
+    if notebook != book or table.NAME in carried:
         _clear_outputs(notebook)
         notes.append(tr("The notebook has no results yet: choose Run > Run All Cells."))
-    files[NOTEBOOK] = f"{nbformat.writes(notebook)}\n".encode()
+    files |= {table.NAME: data, **carried, NOTEBOOK: f"{nbformat.writes(notebook)}\n".encode()}
     _write_all(folder, files)
     where = tr(
         'The workbook is in {folder}. Open it with: jupyter lab "{notebook}"',

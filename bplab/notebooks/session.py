@@ -15,16 +15,18 @@ from IPython import get_ipython
 from IPython.core.error import InputRejected
 from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult
 
-from bplab.language import tr
+from bplab.language import ENGLISH, current, speak, tr
 from bplab.notebooks.reloading import Watcher
 from bplab.notebooks.work import KEY
+from bplab.translation import raised
 
 
-def start(module: ModuleType | str) -> None:
+def start(module: ModuleType | str, language: str = ENGLISH) -> None:
     """Begin a run of the notebook, in which a saved edit to `module` reaches the next cell.
 
     Given the module's name before it is imported, this covers an error in that import too.
     """
+    speak(language)
     if shell := get_ipython():
         name = module if isinstance(module, str) else module.__name__
         _session(shell, name).failures.clear()
@@ -48,6 +50,7 @@ class _Session:
         shell.events.register("pre_run_cell", self.before)
         shell.events.register("post_run_cell", self.after)
         shell.ast_transformers.append(self)
+        shell.set_custom_exc((ValueError,), self.show_error)
         # Only JupyterLab sends a cell's metadata. Other programs end a run at an error themselves.
         if self._lesson_place() is not None:
             self._answer_every_request()
@@ -72,6 +75,14 @@ class _Session:
             self.failures[place] = _cause(result, error)
         else:
             self.failures.pop(place, None)
+
+    def show_error(self, _: Any, kind: type, error: ValueError, trace: Any, **options: Any) -> None:
+        """The module's own errors are English until they are shown."""
+        if current() != ENGLISH and self.watcher.loaded:
+            said = raised.translated(str(error), self.watcher.loaded)
+            if said != str(error):
+                error.args = (said,)
+        self.shell.showtraceback((kind, error, trace), running_compiled_code=True, **options)
 
     def _broken_module(self) -> str | None:
         try:

@@ -115,7 +115,11 @@ def digest(text: str) -> str:
 
 
 def file_digest(path: Path) -> str:
-    return digest(path.read_text(encoding="utf-8-sig", errors="replace"))
+    return bytes_digest(path.read_bytes())
+
+
+def bytes_digest(content: bytes) -> str:
+    return digest(content.decode("utf-8-sig", errors="replace"))
 
 
 def _mark(line: str) -> str:
@@ -127,7 +131,9 @@ def _opening(line: str, ours: list[str]) -> str:
     whole = _mark(line.rstrip())
     lengths = sorted(set(map(length, ours)), reverse=True)
     # A short line, such as $$, opens many that have nothing to do with it.
-    openings = [_mark(line[:size]) for size in lengths if size >= 10]
+    # Bytes are counted, so that a Chinese character weighs as much as three letters.
+    heads = [line[:size] for size in lengths]
+    openings = [_mark(head) for head in heads if len(head.encode(errors="replace")) >= 10]
     return next((mark for mark in [whole, *openings] if mark in ours), whole)
 
 

@@ -1,6 +1,7 @@
 """Put the work in an earlier notebook's cells into the cells of a new edition."""
 
 import copy
+from contextlib import suppress
 
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_markdown_cell, new_raw_cell
@@ -9,11 +10,18 @@ from bplab.language import listed, tr
 from bplab.notebooks import work
 from bplab.notebooks.carry import code, prose, settings
 from bplab.notebooks.files import cell_name, tags
+from bplab.translation.code import reworded
+from bplab.translation.notebook import texts
 
 
-def carry_cells(old: NotebookNode, edition: NotebookNode) -> tuple[NotebookNode, list[str]]:
-    """The edition with the work in it, and what to tell. Notes count the old notebook's cells."""
-    carrier = _Carrier(old, edition)
+def carry_cells(
+    old: NotebookNode, edition: NotebookNode, twin: NotebookNode
+) -> tuple[NotebookNode, list[str]]:
+    """The edition with the work in it, and what to tell. Notes count the old notebook's cells.
+
+    `twin` is the same edition in the old notebook's language.
+    """
+    carrier = _Carrier(old, edition, twin)
     following: dict[str | None, list[NotebookNode]] = {}
     above = None  # the nearest lesson cell that the edition still has
     for index, cell in enumerate(copy.deepcopy(old.cells)):
@@ -34,7 +42,8 @@ def carry_cells(old: NotebookNode, edition: NotebookNode) -> tuple[NotebookNode,
 class _Carrier:
     """Each method changes the lesson in place, and returns any cell that is to stand beside it."""
 
-    def __init__(self, old: NotebookNode, edition: NotebookNode) -> None:
+    def __init__(self, old: NotebookNode, edition: NotebookNode, twin: NotebookNode) -> None:
+        self.twins = {cell.id: cell for cell in twin.cells}
         self.lesson = {cell.id: cell for cell in copy.deepcopy(edition.cells)}
         self.imports = code.imports(_programs(edition))
         self.lost = code.defined(_programs(old)) - code.defined(_programs(edition))
@@ -57,7 +66,7 @@ class _Carrier:
                 return None
             note = tr("{cell} is not in this edition. What you wrote in it is kept.", cell=name)
             self.notes.append(note)
-            kept = new_markdown_cell(prose.merged(cell, ""))
+            kept = new_markdown_cell(prose.merged(cell, "", ""))
             _carry_tags(cell, kept)
             return _with_pictures(cell, kept)
         why = tr("You had edited it.") if ours else tr("It is not in this edition.")
@@ -81,19 +90,22 @@ class _Carrier:
         _with_pictures(cell, ours)
         if work.lesson_lines(cell) == work.lesson_lines(ours):
             ours.source = cell.source
-        else:
-            ours.source = prose.merged(cell, ours.source)
+            return
+        twin = self.twins[ours.id]
+        ours.source = prose.merged(cell, ours.source, twin.source)
+        if work.lesson_lines(cell) != work.lesson_lines(twin):
             note = tr("{cell} has new text. Check that your words still fit it.", cell=name)
             self.notes.append(note)
 
     def _settings_or_answer(
         self, cell: NotebookNode, ours: NotebookNode, name: str
     ) -> NotebookNode | None:
+        twin = self.twins[ours.id]
         try:
-            if work.lesson_lines(cell) == work.lesson_lines(ours):
+            if work.lesson_lines(cell) == work.lesson_lines(twin):
                 source = cell.source
             elif "parameters" in work.lesson_tags(ours):
-                source = code.with_imports(settings.merged(cell, ours.source), self.imports)
+                source = code.with_imports(settings.merged(cell, twin.source), self.imports)
             elif work.is_students(cell):
                 source = code.as_answer(self._runnable(cell.source), ours.source)
             else:
@@ -102,7 +114,7 @@ class _Carrier:
             return self._as_text(cell, name, str(error))
         except SyntaxError:
             return self._as_text(cell, name, tr("It is not valid Python."))
-        ours.source = source
+        ours.source = _in_language(source, twin, ours)
         self.lost -= code.defined([source])
         return None
 
@@ -121,6 +133,14 @@ class _Carrier:
         kept = new_raw_cell(f"{heading}\n{cell.source}")
         _carry_tags(cell, kept)
         return kept
+
+
+def _in_language(source: str, twin: NotebookNode, ours: NotebookNode) -> str:
+    """Our comments and docstrings follow the new language. The student's own stay."""
+    said = {old: new for old, (new, _) in zip(texts(twin), texts(ours))}
+    with suppress(SyntaxError):
+        source = reworded(source, lambda text, kind: said.get((text, kind), text))
+    return source
 
 
 def _original(notebook: NotebookNode, origin: str) -> NotebookNode:

@@ -7,11 +7,15 @@ from nbformat import NotebookNode
 from bplab.notebooks import work
 
 
-def merged(cell: NotebookNode, text: str) -> str:
-    """An answer follows its question. If that is gone, both go to the end, the question quoted."""
+def merged(cell: NotebookNode, text: str, twin: str) -> str:
+    """An answer follows its question. If that is gone, both go to the end, the question quoted.
+
+    `twin` is `text` in the language of `cell`, line for line.
+    """
     lines = text.splitlines()
     filled = [number for number, line in enumerate(lines) if line.strip()]
-    matcher = SequenceMatcher(None, work.lesson_lines(cell), work.line_marks(text), False)
+    marks = work.line_marks(twin)[: len(filled)]
+    matcher = SequenceMatcher(None, work.lesson_lines(cell), marks, False)
     now_at = {
         old + step: filled[new + step]
         for old, new, size in matcher.get_matching_blocks()

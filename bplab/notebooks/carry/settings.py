@@ -21,7 +21,7 @@ def merged(cell: NotebookNode, new: str) -> str:
 class _Merge:
     def __init__(self, cell: NotebookNode, new: str) -> None:
         self.old, self.new = cell.source.replace("\r\n", "\n"), new + "\n"
-        self.statements, self.slots = parse(self.old).body, _settings(parse(new).body)
+        self.statements, self.slots = parse(self.old).body, values(parse(new).body)
         lesson = set(work.lesson_lines(cell))
         self.own_lines = {
             number
@@ -32,7 +32,7 @@ class _Merge:
         self.changes: dict[tuple[int, int], str] = defaultdict(str)
 
     def result(self) -> str:
-        theirs = _settings(self.statements)
+        theirs = values(self.statements)
         below = 0  # the end of the setting that the student's own lines followed
         for statement in self.statements:
             self._add_comments(below, before=statement.lineno)
@@ -60,7 +60,7 @@ class _Merge:
     def _fields(self, call: ast.Call, slot: ast.Call) -> None:
         fields = {keyword.arg: keyword.value for keyword in call.keywords}
         slots = {keyword.arg: keyword.value for keyword in slot.keywords}
-        number = _settings(self.statements).get("STUDENT_NUMBER", ast.Constant(""))
+        number = values(self.statements).get("STUDENT_NUMBER", ast.Constant(""))
         if "seed" in slots and "seed" not in fields:
             self.changes[span(self.new, slots["seed"])] = FIRST_RELEASE_SEED
         elif "seed" in slots and not self._is_own(fields["seed"]) and ast.unparse(number) == "''":
@@ -94,7 +94,7 @@ class _Merge:
         return not self.own_lines.isdisjoint(range(node.lineno, _last_line(node) + 1))
 
 
-def _settings(statements: list[ast.stmt]) -> dict[str | None, ast.expr]:
+def values(statements: list[ast.stmt]) -> dict[str | None, ast.expr]:
     """The first value given to each name."""
     named = [node for node in statements if isinstance(node, ast.Assign) and _name(node)]
     return {_name(node): node.value for node in reversed(named)}
