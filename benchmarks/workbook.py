@@ -15,6 +15,7 @@ from benchmarks.training import scikit_learn
 from bplab.notebooks import files, run
 from bplab.report import render, store
 from bplab.show import live
+from bplab.show.playground import playground
 from bplab.tables.split import hold_out, sample
 
 NOTEBOOK = ROOT / "iris_bp_lab.ipynb"
@@ -56,13 +57,11 @@ def live_figures(title: str, X: Any, y: Any) -> Iterator[Row]:
     config, few = helpers.Config(), sample(X, y, 300, 0)
     model = helpers.fit(X, y, config)
     X, Y = model.training
-    labels = model.encoder.names, model.classes
-    tracer = live.tracer(model.params, X, Y, *labels, helpers.forward, helpers.mean_loss)
-    choices = helpers.ACTIVATIONS, helpers.INITS, helpers.SCALINGS
+    tracer = live.tracer(helpers, model.params, X, Y, model.encoder.names, model.classes)
     controls = {
         "Epoch slider": (live.epoch_slider(model).controls["epoch"], 1),
         "Tracer": (tracer.controls["row"], 1),
-        "Playground": (live.playground(helpers.fit, *few, config, *choices).controls["seed"], 2),
+        "Playground": (playground(helpers, *few, config).controls["seed"], 2),
     }
     values = cycle(range(1, 100))
     for name, (control, limit) in controls.items():

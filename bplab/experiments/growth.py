@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from bplab.arrays import Array, Params
-from bplab.gradients.differences import slopes
+from bplab.gradients.differences import gradient
 
 NETWORKS = 30
 
@@ -41,7 +41,7 @@ def gradient_times(helpers: ModuleType, widths: Sequence[int]) -> pd.DataFrame:
 
     def by_nudging(params: Params) -> None:
         for name, p in params.items():
-            slopes(partial(loss_with, params, name), p)
+            gradient(partial(loss_with, params, name), p)
 
     def loss_with(params: Params, name: str, moved: Array) -> float:
         return helpers.mean_loss(helpers.forward(params | {name: moved}, X)[1], Y)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from bplab.arrays import Array
 from bplab.language import tr
-from bplab.show.display import say
+from bplab.show.display import joined
 from bplab.show.plot.canvas import FLOOR, Drawing, blank, log_scale, picture
 
 PLACE = (0.1, 0.2, 0.66, 0.68)
@@ -41,7 +41,7 @@ def fading(sizes: dict[str, Array]) -> Drawing:
         "networks.",
         networks=len(networks),
     )
-    return Drawing(figure, str(say(caption, *ratios)))
+    return Drawing(figure, joined(caption, *ratios))
 
 
 @picture
