@@ -1,5 +1,1 @@
 """The lab report: `export` runs the notebook, `render` makes the files, `store` saves them."""
-
-from bplab.errors import WorkbookError
-
-ReportError = WorkbookError
