@@ -321,6 +321,7 @@ def test_classes_must_sort_as_in_english():
 
 
 def test_text_that_cannot_be_translated_whole_is_found():
-    assert len(faults.in_code('tr(f"{x}"); tr("a" + x); tr("a" if x else "b"); tr(T[x])')) == 3
+    assert len(faults.in_code('tr(f"{x}"); tr("a" + x); tr("a" if x else "b")')) == 3
+    assert not faults.in_code('tr("a"); tr(TABLE[x]); tr(ONE if x else OTHER)')
     assert faults.in_prose("A sentence that\ngoes on.")
     assert not faults.in_prose(LESSON["theory"].source + "\n\n" + LESSON["questions"].source)

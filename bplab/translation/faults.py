@@ -31,8 +31,7 @@ def in_code(source: str) -> list[str]:
         f"line {template.lineno}: no literal template: {ast.unparse(template)}"
         for templates in code.calls(source)
         for template in templates
-        if not code.text_of(template)
-        and not isinstance(template, ast.Name | ast.Attribute | ast.Subscript)
+        if not code.text_of(template) and not _is_looked_up(template)
     ]
 
 
@@ -49,6 +48,12 @@ def in_table(names: list[str], classes: list[str], catalogue: Catalog) -> list[s
     if sorted(classes) != sorted(classes, key=said.__getitem__):
         return [f"{table.NAME}: the classes sort in another order"]
     return []
+
+
+def _is_looked_up(node: ast.expr) -> bool:
+    if isinstance(node, ast.IfExp):
+        return _is_looked_up(node.body) and _is_looked_up(node.orelse)
+    return isinstance(node, ast.Name | ast.Attribute | ast.Subscript)
 
 
 def _in_message(message: Message | None, wanted: Message) -> Iterator[str]:
