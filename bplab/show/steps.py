@@ -108,7 +108,7 @@ def updates(worked: Worked) -> Table:
 def agreement(worked: Worked) -> str:
     if worked.agrees:
         return tr("Every gradient agrees with its nudge.")
-    return tr("The gradients do not all agree with their nudges: look for a slip in helpers.py.")
+    return tr("Gradients and nudges do not all agree: a slip in helpers.py, or inputs far too large.")
 
 
 def outcome(worked: Worked) -> str:
