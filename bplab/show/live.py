@@ -24,7 +24,7 @@ from bplab.training import Model
 class Live:
     """Controls, a picture, its caption and a note. `draw` is given each control's value.
 
-    Where there is no kernel, as in the report, `still` is shown: by default the first picture.
+    The report and other viewers without widgets show `still`: by default the first picture.
     """
 
     def __init__(
@@ -50,7 +50,7 @@ class Live:
             'style="max-width: 100%; display: block">'
         )
         lines = "<br>".join(map(escape, self.note.splitlines()))
-        note = f'<div class="{NO_MATH}" style="line-height: 1.5; margin-top: 0.5em">{lines}</div>'
+        note = f'<div class="{NO_MATH}" style="line-height: 1.5">{lines}</div>'
         self.words.value = self.picture.caption_html() + note
 
     def _ipython_display_(self) -> None:

@@ -86,7 +86,13 @@ def table(worked: Worked) -> Table:
     """Every step, to check a pencil answer against."""
     header = [tr("step"), tr("finds"), tr("rule"), tr("in numbers"), tr("result")]
     rows = [
-        [n, step.finds, plain(step.rule), plain(step.numbers), step.result]
+        [
+            n,
+            step.finds,
+            plain(step.rule) or tr("the way back starts here"),
+            plain(step.numbers),
+            step.result,
+        ]
         for n, step in enumerate(every_step(worked.graph, 6), start=1)
     ]
     caption = tr(
@@ -108,7 +114,9 @@ def updates(worked: Worked) -> Table:
 def agreement(worked: Worked) -> str:
     if worked.agrees:
         return tr("Every gradient agrees with its nudge.")
-    return tr("Gradients and nudges do not all agree: a slip in helpers.py, or inputs far too large.")
+    return tr(
+        "Gradients and nudges do not all agree: a slip in helpers.py, or inputs far too large."
+    )
 
 
 def outcome(worked: Worked) -> str:

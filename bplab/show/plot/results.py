@@ -93,8 +93,8 @@ def predictions(model: Model, X: Any, y: Any, rows: str = "test") -> Drawing:
         ring(right, plane.points[wrong], truth[wrong], given[wrong], len(classes))
         caption.append(
             trn(
-                "The {n} mistake is ringed, on the colour of the class that it was given.",
-                "The {n} mistakes are ringed, each on the colour of the class that it was given.",
+                "The {n} mistake is on top, in a ring that is filled with the predicted colour.",
+                "The {n} mistakes are on top, in rings that are filled with the predicted colour.",
                 int(wrong.sum()),
             )
         )
