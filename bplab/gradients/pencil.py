@@ -71,10 +71,8 @@ def work_out(
     grads, nudged, agrees = {}, {}, True
     for name, p in params.items():
         found = [graph.gradients[written(name, *index)] for index in np.ndindex(p.shape)]
-        grads[name], nudged[name] = (
-            np.reshape(found, p.shape),
-            gradient(partial(loss_with, name), p),
-        )
+        grads[name] = np.reshape(found, p.shape)
+        nudged[name] = gradient(partial(loss_with, name), p)
         # As far as the figure's four digits show, and the rounding of the loss allows.
         doubt = 1e-9 * (1 + graph.nodes[LOSS].value)
         agrees &= np.allclose([grads[name], theirs[name]], nudged[name], rtol=1e-4, atol=doubt)

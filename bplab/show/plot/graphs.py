@@ -56,6 +56,21 @@ def heading(step: Step, n: int, count: int, paths: int) -> str:
     )
 
 
+def add_key(sheet: Sheet, box: Place) -> None:
+    """Names for the lines of a parameter's box, beside it, and for the discs."""
+    lines = {
+        1: (tr("value"), "value"),
+        2: (tr("gradient"), "gradient"),
+        3: (tr("gradient by nudging"), "sign"),
+        4: (tr("value after one step"), "value"),
+        5.25: (tr("local slope"), "slope"),
+    }
+    for line, (words, role) in lines.items():
+        sheet.write(box.x + BOX / 2 + 0.08, box.line(line), f"← {words}", role, ha="left")
+    discs = tr("Σ: weighted sum, σ: sigmoid, ℓ: ½(a − y)²")
+    sheet.write(ACROSS[LOSS] + BOX / 2, 0.1, discs, "sign", ha="right", size=7)
+
+
 @picture
 def graph(worked: Worked, step: int | None = None) -> Drawing:
     """After so many steps, with the last one lit. By default, or past them all, it is finished."""
@@ -67,19 +82,7 @@ def graph(worked: Worked, step: int | None = None) -> Drawing:
     gradients = {each.node for each in done if each.is_back}
     lit = done[-1].node if done and not is_finished else ""
     sheet.graph(worked.graph, places, places.keys() - unknown, gradients, lit)
-    sheet.write(
-        ACROSS[LOSS] + BOX / 2,
-        0.1,
-        tr("Σ: weighted sum, σ: sigmoid, ℓ: ½(a − y)²"),
-        "sign",
-        ha="right",
-        size=7,
-    )
-    last = places["b2[0]"]
-    legend = [(tr("value"), "value"), (tr("gradient"), "gradient")]
-    legend += [(tr("gradient by nudging"), "sign"), (tr("value after one step"), "value")]
-    for line, (words, role) in [*enumerate(legend, start=1), (5.25, (tr("local slope"), "slope"))]:
-        sheet.write(last.x + BOX / 2 + 0.08, last.line(line), f"← {words}", role, ha="left")
+    add_key(sheet, places["b2[0]"])
 
     caption = joined(tr("A small network as a graph of operations."), key())
     if is_finished:
@@ -91,11 +94,9 @@ def graph(worked: Worked, step: int | None = None) -> Drawing:
     elif done:
         now = done[-1]
         title = heading(now, len(done), len(every), len(worked.graph.paths(now.node)))
-        lines = (
-            [now.equation(now.rule)[:-2], now.equation(now.numbers)]
-            if now.rule
-            else [now.equation()]
-        )
+        lines = [now.equation()]
+        if now.rule:
+            lines = [now.equation(now.rule), now.equation(now.numbers)]
     else:
         title = tr("The start: only the inputs, the parameters and the target are known")
         lines = []
