@@ -117,3 +117,10 @@ def test_the_templates_hold_no_words_of_their_own(tmp_path, monkeypatch, report_
         assert "摘要 96% 目录 One" in report_text(tmp_path / f"lab.{suffix}")
     assert b'<html lang="zh">' in report.formats["html"]
     assert PdfReader(tmp_path / "lab.pdf").root_object["/Lang"] == "zh"
+
+
+def test_a_figure_has_its_caption_as_alt_text(tmp_path):
+    Image.new("RGB", (40, 20)).save(tmp_path / "net.png")
+    report = report_of(tmp_path, "![My network](net.png)", to=["html", "pdf"])
+    assert b'alt="My network"' in report.formats["html"]
+    assert b"/Alt (My network)" in report.formats["pdf"]

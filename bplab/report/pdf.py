@@ -78,6 +78,9 @@ def _literal(item: Node) -> list[Node] | None:
             return [raw("typst", _listing(text, language))]
         case "Math", _:
             return [raw_inline("typst", _drawing(d, item)) for d in item["formula"].drawings]
+        case "Image", [[_, _, [["width", pixels], ["alt", alt]]], _, [name, _]]:  # pandoc drops alt
+            size = f"{pixels}in / 96"
+            return [raw_inline("typst", f'#image("{name}", width: {size}, alt: {_string(alt)});')]
         case "Div", [[_, ["own"], _], blocks]:
             return [raw("typst", "#own["), *rewrite(blocks, _literal), raw("typst", "]")]
     return None
