@@ -10,7 +10,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from sklearn.datasets import load_iris
 
 import helpers
-from bplab.gradients import Disagreement, agree, check_helpers
+from bplab.gradients import Disagreement, agree, check_helpers, check_math
 
 SOURCE = Path(helpers.__file__).read_text(encoding="utf-8")
 X, y = load_iris(return_X_y=True)
@@ -152,7 +152,7 @@ SLIPS = {
 def test_a_slip_is_pointed_to(edited, where, old, new):
     module = edited((old, new))
     with pytest.raises(Disagreement) as stop:
-        check_helpers(module, X, y, module.Config())
+        check_math(module)
     assert stop.value.where == f"helpers.{where}"
     assert f"helpers.{where}" in str(stop.value)
 
@@ -236,7 +236,7 @@ def test_a_wrong_addition_is_pointed_to(edited, change, code, where):
 
 def test_a_slip_that_only_the_configured_network_shows(edited):
     module = edited((" * slope(a)", " * slope(a) * (np.arange(a.shape[-1]) < 10)"))
-    check_helpers(module, X, y, module.Config())
+    check_math(module)
     with pytest.raises(Disagreement, match=r"helpers.backward are wrong for hidden=\(20,\)"):
         check_helpers(module, X, y, module.Config(hidden=(20,)))
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import helpers
-from bplab.gradients import EXERCISES, STEPS, by_hand, mark, marks, reference, step
+from bplab.gradients import EXERCISES, STEPS, by_hand, mark, marks, reference, slips, step
 from bplab.gradients.faults import WORDS
 
 EVERY_STEP = STEPS | EXERCISES
@@ -282,7 +282,7 @@ def test_the_notebooks_variables_and_typed_numbers_are_not_right(worksheet):
 
 def test_no_verdict_rests_on_the_shipped_helpers(worksheet, monkeypatch):
     for table in (lambda: 1 / 0, lambda: {"tanh": (np.tanh, lambda a: 1 + a**2)}):
-        monkeypatch.setattr(reference, "activations", table)
+        monkeypatch.setattr(slips, "shipped_activations", table)
         assert write(worksheet, "pass_back", BOOK["pass_back"])
         assert write(worksheet, "tanh_slope", "return 1 + a**2").verdict == "wrong"
 

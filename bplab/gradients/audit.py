@@ -54,14 +54,19 @@ class Proof:
         return say(self)._repr_mimebundle_()
 
 
-def check_helpers(helpers: ModuleType, X: Any, y: Any, config: Any) -> Proof:
-    """Stop at any slip in `helpers`, or in the gradients of `config`'s network on raw rows X."""
+def check_math(helpers: ModuleType) -> None:
+    """Stop at any slip in `helpers` that small examples show."""
     math = Math(vars(helpers))
     audit_tables.check(math)
     for activation, loss, shape in product(math.ACTIVATIONS, math.LOSSES, DEPTHS):
         check_network(math, *reference.example(*shape), activation, loss, sample=3)
     audit_training.check(math)
 
+
+def check_helpers(helpers: ModuleType, X: Any, y: Any, config: Any) -> Proof:
+    """Stop unless the gradients of `config`'s untrained network are right, on raw rows X."""
+    check_math(helpers)  # these gradients lean on the tables, and the file may have been edited
+    math = Math(vars(helpers))
     data, config = Dataset.of(X, y), math.renewed(config)
     model = Model.untrained(math, data, np.arange(len(data.codes)), config, hold_out=False)
     rows = np.random.default_rng(0).permutation(len(data.codes))[:ROWS]

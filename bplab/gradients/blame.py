@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bplab.arrays import Array, Forward, Loss, Params
-from bplab.gradients import reference, slips
+from bplab.gradients import slips
 from bplab.gradients.compare import best_factor, compare, is_off
 from bplab.gradients.differences import Truth, gradient, unit_slopes
 from bplab.gradients.faults import Fault
@@ -44,7 +44,7 @@ class Network:
         """The table beside `forward`, or else the workbook's."""
         function = self.forward.func if isinstance(self.forward, partial) else self.forward
         beside = getattr(function, "__globals__", {})
-        return beside.get("ACTIVATIONS") or reference.activations()
+        return beside.get("ACTIVATIONS") or slips.shipped_activations()
 
     def sums_its_loss(self) -> bool:
         name, value = next(iter(self.params.items()))

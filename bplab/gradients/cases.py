@@ -68,7 +68,7 @@ def sigmoid() -> Iterator[Case]:
         yield from coded(
             "a", exp_sign=special.expit(-z), brackets=1 + e, denominator_sign=1 / (1 - e)
         )
-        for activation, (function, _) in reference.activations().items():
+        for activation, (function, _) in slips.shipped_activations().items():
             yield Fault("other_function", activation=activation), {"a": function(z)}
 
     for spread, (_, cache, _) in enumerate(examples(BATCHES), start=1):
@@ -146,7 +146,7 @@ def layer_gradients(dW: str, db: str, shapes: list) -> Iterator[Case]:
 def hidden_error(name: str, function: Callable, shapes: list) -> Iterator[Case]:
     def case(above: Array, W: Array, z: Array) -> Case:
         truth = gradient(lambda z: (function(z) @ W * above).sum(), z)
-        guesses = slips.hidden_slips(name, above, W, z, function, reference.activations)
+        guesses = slips.hidden_slips(name, above, W, z, function, slips.shipped_activations)
         return Case((above, W, function(z)), {name: truth}, under(name, guesses), len(z))
 
     for params, cache, _ in examples(shapes):
@@ -156,7 +156,7 @@ def hidden_error(name: str, function: Callable, shapes: list) -> Iterator[Case]:
 def tanh_slope() -> Iterator[Case]:
     for _, cache, _ in examples(BATCHES):
         z = cache["z1"]
-        suspects = under("slope", slips.slope_slips("slope", z, np.tanh, reference.activations))
+        suspects = under("slope", slips.slope_slips("slope", z, np.tanh, slips.shipped_activations))
         yield Case((np.tanh(z),), {"slope": unit_slopes(np.tanh, z)}, suspects)
 
 

@@ -1,8 +1,6 @@
 """What answers are held against. A verdict rests on SciPy alone, which no student has edited."""
 
-import runpy
 from collections.abc import Callable
-from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -41,14 +39,3 @@ def example(rows: int, *sizes: int) -> tuple[Params, Array, Array]:
         params[f"b{k}"] = rng.normal(0, 0.3, (1, n_out))
     labels = (1 + np.arange(rows)) % sizes[-1]
     return params, rng.normal(size=(rows, sizes[0])), np.eye(sizes[-1])[labels]
-
-
-@cache
-def activations() -> dict[str, tuple[Callable, Callable]]:
-    """The table in the package's helpers.py. It only names slips, and decides no verdict.
-
-    A checkout keeps that file beside the package, where a student may have edited it.
-    """
-    from bplab.notebooks.editions import SHIPPED  # slow to import, and seldom needed
-
-    return runpy.run_path(str(SHIPPED / "helpers.py"))["ACTIVATIONS"]

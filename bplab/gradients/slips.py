@@ -3,7 +3,9 @@
 No activation is known here: its slope is measured, and its rivals come from a table.
 """
 
+import runpy
 from collections.abc import Callable, Iterator
+from functools import cache
 
 import numpy as np
 
@@ -14,6 +16,17 @@ from bplab.gradients.faults import Fault
 Function = Callable[[Array], Array]
 Activations = Callable[[], dict[str, tuple[Function, Function]]]  # fetches such a table
 Guesses = Iterator[tuple[Fault, Array]]
+
+
+@cache
+def shipped_activations() -> dict[str, tuple[Function, Function]]:
+    """The table in the package's helpers.py. It only names slips, and decides no verdict.
+
+    A checkout keeps that file beside the package, where a student may have edited it.
+    """
+    from bplab.notebooks.editions import SHIPPED  # slow to import, and seldom needed
+
+    return runpy.run_path(str(SHIPPED / "helpers.py"))["ACTIVATIONS"]
 
 
 def output_slips(name: str, z: Array, function: Function, Y: Array) -> Guesses:
