@@ -162,10 +162,10 @@ class _Numbering:
         return None
 
     def _figure(self, picture: Node) -> Node:
-        size, legend, (name, _) = picture["c"]
+        (_, _, pairs), legend, (name, _) = picture["c"]
         self.document.figures.append(name)
         label = tr("Figure {number}.", number=len(self.document.figures))
         alt = plain_text(legend) or label
-        picture = node("Image", [size, words(alt), [name, ""]])
+        picture = node("Image", [attributes(**dict(pairs), alt=alt), words(alt), [name, ""]])
         legend = words(f"{label} ") + legend
         return node("Figure", [attributes(), pandoc.caption(legend), [node("Plain", [picture])]])
