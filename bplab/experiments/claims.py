@@ -10,7 +10,7 @@ import pandas as pd
 from bplab.experiments.comparison import BETTER, Comparison, compare
 from bplab.experiments.folds import Folds
 from bplab.experiments.lab import Lab, Trainer
-from bplab.experiments.scores import FOLDS, Estimate, fold_accuracy, fold_gain
+from bplab.experiments.scores import FOLDS, Estimate, fold_accuracy
 from bplab.language import later, listed, tr
 from bplab.training.sweeping import check_count
 
@@ -87,6 +87,7 @@ class Verdict:
     level: float | None = None  # the accuracy that it was held against, if not another setting's
     diverged: int = 0  # networks
     cost: Comparison | None = None  # the harm that a refuted warning's change still does
+    usual_learns: bool = True  # without the change, the networks measurably beat guessing
 
     def __str__(self) -> str:
         words = tr("refuted, but has a cost") if self.cost else tr(VERDICTS[self.code])
@@ -129,7 +130,7 @@ def weigh(claim: Claim, changed: pd.DataFrame, usual: pd.DataFrame, folds: Folds
         never_against |= comparison.difference == Estimate(0, 0, 0)
     elif isinstance(claim.against, str):
         guessing = folds.guessing()[: len(accuracy)]
-        side = fold_gain(accuracy - guessing, folds.samples).side_of(direction * claim.by)
+        side = folds.over_guessing(changed).side_of(direction * claim.by)
         level, never_against = guessing.mean(), (direction * (accuracy - guessing) > -1e-12).all()
     else:
         level, never_against = claim.against, False
@@ -146,7 +147,8 @@ def weigh(claim: Claim, changed: pd.DataFrame, usual: pd.DataFrame, folds: Folds
     else:
         code, cost = "refuted", harm(changed, usual, folds) if claim.warns else None
     diverged = changed["diverged"].sum() + usual["diverged"].sum()
-    return Verdict(claim, code, comparison, level, int(diverged), cost)
+    usual_learns = folds.over_guessing(usual).side_of(0) > 0
+    return Verdict(claim, code, comparison, level, int(diverged), cost, usual_learns)
 
 
 def harm(changed: pd.DataFrame, usual: pd.DataFrame, folds: Folds) -> Comparison | None:

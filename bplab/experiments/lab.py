@@ -100,14 +100,12 @@ class Lab:
         if not folds.tests:
             return [pd.DataFrame() for _ in wanted]
         trials: dict[tuple, Trial] = {}
-        own = self.setting()
         for setting, curves in sorted(wanted, key=lambda pair: pair[1]):
             known = self.remembered.get((folds, setting.key))
             if known is None or (curves and "loss_curve" not in known):
                 data = folds.data
                 if setting.without is not None:  # zeros say nothing, and keep the starts paired
                     data = Dataset.of(blanked(folds.X, setting.without), folds.y)
-                curves |= (setting, folds) == (own, self.folds)  # most studies compare with these
                 trial = Trial(data, setting.config, curves, setting.sorted_rows, setting.watch)
                 trials[folds, setting.key] = trial
         runs = cross_validate(math, [*trials.values()], folds.tests, self.progress)
@@ -136,10 +134,11 @@ class Lab:
         return pd.DataFrame(rows)
 
     def scikit_learn(self, X: pd.DataFrame, y: pd.Series, config: Any) -> Callable | None:
-        """The referee as a trainer."""
-        classes = np.unique(y)
+        """The referee as a trainer. Shuffling only once halves its time."""
+        order, classes = np.random.default_rng(config.seed).permutation(len(y)), np.unique(y)
         encoder = Encoder.of(X, self.helpers.SCALINGS[config.scaling])
-        predict = referee.train(X, scores.positions(y, classes), config, encoder)
+        codes = scores.positions(y.iloc[order], classes)
+        predict = referee.train(X.iloc[order], codes, config, encoder, shuffle=False)
         return None if predict is None else lambda rows: classes[predict(rows)]
 
     def headline(self, **changes: Any) -> Headline:
@@ -155,14 +154,17 @@ class Lab:
 
     def studies(self, *plans: Vary | Recipes | Without) -> list[Study]:
         """A study for each plan, all trained at once."""
-        own, options = self.setting().config, []
+        own, options = self.setting(), []
         for plan in plans:
             distinct: dict[tuple, tuple[Any, Setting]] = {}
-            for value, changes in plan.options(own):
+            for value, changes in plan.options(own.config):
                 setting = self.setting(**changes)
                 distinct.setdefault(setting.key, (value, setting))
             options.append(distinct.values())
-        wanted = [(s, plan.curves) for plan, tried in zip(plans, options) for _, s in tried]
+        # The lab's own runs keep their curves, or a later study would have to train them again.
+        wanted = [
+            (s, plan.curves or s == own) for plan, tried in zip(plans, options) for _, s in tried
+        ]
         runs, studies = iter(self.train(wanted)), []
         for plan, tried in zip(plans, options):
             arms = [Arm(value, setting.config, next(runs)) for value, setting in tried]

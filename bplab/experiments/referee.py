@@ -51,9 +51,11 @@ def classifier(config: Any, rows: int) -> MLPClassifier:
 
 
 @np.errstate(all="ignore")
-def train(X: Any, y: Any, config: Any, encoder: Callable = np.asarray) -> Callable | None:
+def train(
+    X: Any, y: Any, config: Any, encoder: Callable = np.asarray, shuffle: bool = True
+) -> Callable | None:
     """Train on raw rows, and return the function that predicts: None if the weights overflowed."""
-    network = classifier(config, len(y))
+    network = classifier(config, len(y)).set_params(shuffle=shuffle)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         # It answers an interrupt with a warning, and would hand back a half-trained network.
         warnings.filterwarnings("error", "Training interrupted")

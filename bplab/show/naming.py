@@ -82,6 +82,8 @@ def phrase(study: Study, arm: Arm) -> str:
     fields = tuple(arm.value)
     if fields == ("hidden",):
         return layers(arm.config.hidden, by_depth=study.name == "depth")
+    if fields == ("epochs",) and study.may_stop_early:
+        return trn("at most {n:,} epoch", "at most {n:,} epochs", arm.config.epochs)
     if fields == ("epochs",):
         return trn("{n:,} epoch", "{n:,} epochs", arm.config.epochs)
     if fields in PHRASES:
@@ -96,4 +98,6 @@ def layers(hidden: tuple[int, ...], by_depth: bool) -> str:
         return tr("one hidden layer")
     if len(hidden) == 1:
         return trn("{n} hidden unit", "{n} hidden units", hidden[0])
-    return tr("{n} hidden layers ({sizes})", n=len(hidden), sizes=label(hidden))
+    if len(set(hidden)) == 1:
+        return tr("{n} hidden layers of {units}", n=len(hidden), units=hidden[0])
+    return tr("the hidden layers {sizes}", sizes=label(hidden))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import ceil
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
@@ -28,6 +29,8 @@ from bplab.show.plot.canvas import (
     picture,
 )
 from bplab.show.plot.names import shortened
+
+CEILING = 1e4  # a loss on its way to overflow would flatten the others
 
 
 def study(*studies: Study) -> Picture | Text:
@@ -63,7 +66,7 @@ def accuracies(studies: Sequence[Study]) -> Drawing:
     height = 0.42 + 0.17 * max(4, *(len(each.arms) for each in studies))
     figure, axes = grid(len(studies), height, left=0.95, below=0.0, sharex=True)
     for ax, each in zip(axes, studies):
-        draw_accuracy(ax, each, widest=14)
+        draw_accuracy(ax, each, widest=14, title_at=-0.55)
         ax.grid(axis="x", lw=0.4, color="#E4E4E4")
         ax.tick_params(labelbottom=ax in axes[-3:])
     for ax in axes[-3:]:
@@ -76,13 +79,18 @@ def accuracies(studies: Sequence[Study]) -> Drawing:
 
 @picture
 def median_curves(studies: Sequence[Study]) -> Drawing:
-    figure, axes = grid(len(studies), 1.9, left=0.55, below=0.36)
+    figure, axes = grid(len(studies), 1.9, left=0.62, below=0.36)
     for ax, each in zip(axes, studies):
         draw_curves(ax, each)
         ax.set(title=naming.title(each), xlabel=tr("epoch"))
     for ax in axes[::3]:
         ax.set(ylabel=tr("training loss"))
-    return Drawing(figure, tr("The median of the networks' training losses, epoch by epoch."))
+    caption = tr("The median of the networks' training losses, epoch by epoch.")
+    if any(arm.median_curve.max() > CEILING for each in studies for arm in each.arms):
+        caption = joined(
+            caption, tr("Losses above {most:,.0f} are drawn at that height.", most=CEILING)
+        )
+    return Drawing(figure, caption)
 
 
 def grid(
@@ -115,12 +123,12 @@ def key(study: Study) -> str:
     )
 
 
-def draw_accuracy(ax: Axes, study: Study, widest: int = 28) -> None:
+def draw_accuracy(ax: Axes, study: Study, widest: int = 28, title_at: float = 0) -> None:
     draw_means(ax, study, "accuracy", [study.accuracy(arm) for arm in study.arms])
     names = shortened([naming.tick(study, arm) for arm in study.arms], widest)
     name_ticks(ax.yaxis, names, most=len(names))
     ax.xaxis.set_major_formatter(lambda x, _: f"{100 * x:.4g}" if 0 <= x <= 1.0001 else "")
-    ax.set_title(naming.heading(study), size=8.5, x=-0.3 if widest < 28 else 0)
+    ax.set_title(naming.heading(study), size=8.5, x=title_at)
 
 
 def draw_means(ax: Axes, study: Study, column: str, means: list[Estimate]) -> None:
@@ -133,7 +141,8 @@ def draw_means(ax: Axes, study: Study, column: str, means: list[Estimate]) -> No
         ax.plot(mean.value, row, marker, color=colour, ms=4.5)
         if arm.diverged:
             words, place = tr("{n} diverged", n=arm.diverged), ax.get_yaxis_transform()
-            ax.text(0.5, row, words, transform=place, color=RED, ha="center", va="center")
+            look: Any = {"color": RED, "bbox": {"fc": "white", "lw": 0, "pad": 1}}
+            ax.text(0.5, row, words, transform=place, ha="center", va="center", **look)
     ax.set_ylim(len(study.arms) - 0.5, -0.5)
 
 
@@ -143,7 +152,8 @@ def draw_curves(ax: Axes, study: Study) -> None:
     names = shortened([naming.tick(study, arm) for arm in study.arms], 14)
     for arm, name in zip(study.arms, names):
         colour = INK if arm is study.reference else next(shades)
-        ax.plot(arm.median_curve.clip(FLOOR), "-", color=colour, lw=1.1, label=name)
+        curve = arm.median_curve.clip(FLOOR, CEILING)
+        ax.plot(curve, "-", color=colour, lw=1.1, label=name)
     log_scale(ax)
     low, high = ax.get_ylim()
     ax.set_ylim(low, high * (high / low) ** (0.16 * ceil(len(names) / 2)))  # room for the legend

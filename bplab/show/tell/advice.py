@@ -10,11 +10,11 @@ from bplab.show.display import Table, Text, say, tabulate
 
 COSTS = {
     "accuracy": later(
-        "“{claim}” goes too far, but the change does lower the accuracy from {usual:.1%} to "
+        "“{claim}” is refuted, but the change does lower the accuracy from {usual:.1%} to "
         "{changed:.1%}."
     ),
     "test_loss": later(
-        "“{claim}” goes too far, but the change does raise the held-out loss from {usual:.3f} to "
+        "“{claim}” is refuted, but the change does raise the held-out loss from {usual:.3f} to "
         "{changed:.3f}."
     ),
 }
@@ -44,8 +44,17 @@ def costs(judged: pd.DataFrame) -> Text:
         if (cost := verdict.cost)
     ]
     if sentences:
-        return say(tr("Refuted does not mean harmless."), *sentences)
-    return say(tr("No refuted warning points to a cost that these runs could measure."))
+        sentences.insert(0, tr("Refuted does not mean harmless."))
+    else:
+        sentences.append(tr("No refuted warning points to a cost that these runs could measure."))
+    if sum(verdict.usual_learns for verdict in of(judged)) < len(judged) / 2:
+        sentences.append(
+            tr(
+                "On this table even the unchanged recipe does no measurably better than guessing, "
+                "so a failure need not be the fault of the change."
+            )
+        )
+    return say(*sentences)
 
 
 def tally(judged: pd.DataFrame) -> str:

@@ -104,6 +104,8 @@ def folds(headline: Headline) -> Table | Text:
         "Scores on the folds of the first repeat. Precision, recall and F1 are averaged over the "
         "classes in the fold."
     )
+    if (table == 0).any(axis=None):
+        caption = joined(caption, tr("A network that overflows scores 0."))
     if table["referee"].hasnans:
         caption = joined(
             caption, tr("On so many rows, scikit-learn trains on the first fold only.")
@@ -117,7 +119,10 @@ def referee(headline: Headline) -> Text:
         return say(tr("Nor is there a comparison with scikit-learn."))
     config = headline.config
     sentences = [
-        tr("scikit-learn trains on the same folds, but draws its own starting weights and batches.")
+        tr(
+            "scikit-learn trains on the same folds. It draws its own starting weights, and "
+            "shuffles the rows only once."
+        )
     ]
     if instead := gaps(config):
         sentences.append(

@@ -39,8 +39,9 @@ def paragraph(study: Study) -> str:
     ):
         return joined(opening, tr("Every value tried trains the very same networks."))
     differing = [difference(study, arm) for arm in study.others if study.compare(arm).side]
-    lost = [overflows(study, arm) for arm in study.arms if arm.diverged]
-    return joined(opening, *differing, by_luck(study), *lost, lesson(study), about_loss(study))
+    return joined(
+        opening, *differing, by_luck(study), overflows(study), lesson(study), about_loss(study)
+    )
 
 
 def on_side(study: Study, side: int) -> list[Arm]:
@@ -78,18 +79,20 @@ def scored(study: Study, arm: Arm) -> str:
 
 
 def by_luck(study: Study) -> str:
-    if alike := [scored(study, arm) for arm in on_side(study, 0)]:
+    if alike := [scored(study, arm) for arm in on_side(study, 0) if not arm.diverged]:
         return tr("With {settings}, any difference could be luck.", settings=listed(alike))
     return ""
 
 
-def overflows(study: Study, arm: Arm) -> str:
-    return trn(
-        "With {setting}, {n} network overflowed and counts as 0%.",
-        "With {setting}, {n} networks overflowed and count as 0%.",
-        arm.diverged,
-        setting=phrase(study, arm),
-    )
+def overflows(study: Study) -> str:
+    if lost := [arm for arm in study.arms if arm.diverged]:
+        return trn(
+            "With {settings}, {n} network overflowed and counts as 0%.",
+            "With {settings}, {n} networks in all overflowed and count as 0%.",
+            sum(arm.diverged for arm in lost),
+            settings=listed(phrase(study, arm) for arm in lost),
+        )
+    return ""
 
 
 def lesson(study: Study) -> str:
@@ -97,6 +100,13 @@ def lesson(study: Study) -> str:
     if better:
         best = max(better, key=lambda arm: arm.runs["accuracy"].mean())
         return tr("So it is worth training with {setting}.", setting=phrase(study, best))
+    if not worse and study.folds.over_guessing(study.reference.runs).side_of(0) <= 0:
+        return tr(
+            "With {setting}, the networks do no measurably better than guessing ({share:.1%}), "
+            "so this study tells little.",
+            setting=phrase(study, study.reference),
+            share=study.folds.guessing().mean(),
+        )
     if study.name == "features" and worse:
         return trn(
             "So this network needs {features}: the others do not make up for it.",

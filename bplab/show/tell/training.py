@@ -104,10 +104,13 @@ def early_stop(stop: stops.EarlyStop) -> Text:
                     loss=losses.min(),
                 )
             )
-    ending = stops.ending(stop.model)
-    if ending in ("target", "diverged"):
-        target = stop.model.config.target_loss
-        sentences.append(tr(ENDINGS[ending], last=stop.model.epochs_run, target=target))
+    ending, last = stops.ending(stop.model), stop.model.epochs_run
+    if ending == "target":
+        sentences.append(
+            tr("The run shown ends at epoch {last:,}, where it reaches the target loss.", last=last)
+        )
+    if ending == "diverged":
+        sentences.append(tr("The run shown overflows at epoch {last:,}.", last=last))
     return say(*sentences)
 
 
@@ -123,9 +126,9 @@ def plateau(model: Model, epochs: int = 50, band: float = 0.01) -> Text:
                 epochs=epochs,
             )
         )
-    return say(
+    sentences = [
         tr(
-            "The main run reaches a plateau at epoch {at:,}: its training loss, {loss:.3f}, had "
+            "The main run reaches a plateau at epoch {at:,}: its training loss, {loss:.3g}, had "
             "stayed within {band:g} for {epochs} epochs. At its last epoch, {last:,}, the loss is "
             "{end:.3g}.",
             at=at,
@@ -135,4 +138,7 @@ def plateau(model: Model, epochs: int = 50, band: float = 0.01) -> Text:
             last=len(losses) - 1,
             end=losses.iloc[-1],
         )
-    )
+    ]
+    if losses.iloc[-1] < losses[at] - 10 * band:
+        sentences.append(tr("So stopping on that plateau would have been too soon."))
+    return say(*sentences)
