@@ -159,7 +159,7 @@ def test_a_chaotic_run_gives_no_digits():
         words(tell.study(*Lab(helpers, X * nudge, y, BRIEF, 2).studies(Vary("lr", [100], True))))
         for nudge in (1, 1 + 1e-13)
     }
-    assert len(said) == 1 and "leaps about" in said.pop()
+    assert len(said) == 1 and "unstable" in said.pop()
 
 
 def every_experiment(table, labels, config):
@@ -192,9 +192,9 @@ def test_four_rows_are_not_cross_validated():
 
 @pytest.mark.parametrize("changes", [{}, {"lr": 100, "l2": 0.1}, {"hidden": (), "epochs": 0}])
 def test_the_smallest_table_that_is_cross_validated_gets_every_result(changes):
-    labels = pd.Series([True] * 7 + [False] * 3)
+    labels = pd.Series([True] * 7 + [False] * 2)
     said = words(
-        *every_experiment(X[43:53].reset_index(drop=True), labels, replace(BRIEF, **changes))
+        *every_experiment(X[43:52].reset_index(drop=True), labels, replace(BRIEF, **changes))
     )
     assert "too few" not in said and "nan" not in said.split()
 

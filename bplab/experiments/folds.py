@@ -14,7 +14,7 @@ from bplab.tables.split import cut, sample
 
 FULL_ROWS = 200  # beyond these, the repeats fall in proportion
 # Of the two commonest classes. Every fold then trains on both, and can hold a fifth out.
-FEWEST_ROWS = (7, 3)
+FEWEST_ROWS = (7, 2)
 
 
 @dataclass(frozen=True, eq=False)

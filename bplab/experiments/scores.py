@@ -28,9 +28,6 @@ class Estimate:
     def within(self, least: float, most: float) -> "Estimate":
         return Estimate(self.value, max(self.low, least), min(self.high, most))
 
-    def covering(self, low: float, high: float) -> "Estimate":
-        return Estimate(self.value, min(self.low, low), max(self.high, high))
-
     def side_of(self, threshold: float) -> int:
         """+1 or −1 when the whole interval is above or below the threshold, else 0."""
         return int(self.low > threshold + 1e-12) - int(self.high < threshold - 1e-12)
@@ -61,16 +58,21 @@ def fold_mean(values: Any) -> Estimate:
 
 
 def fold_accuracy(accuracies: Any, samples: int) -> Estimate:
-    """Near 100% the folds hardly differ, yet so many rows can tell no more than Wilson allows."""
+    """Wilson's interval, for as many rows as the corrected spread of the folds is worth.
+
+    Near 100% the folds hardly differ, but they are never worth more rows than there are.
+    """
     mean = fold_mean(accuracies)
-    wilson = proportion(mean.value, samples)
-    return mean.covering(wilson.low, wilson.high).within(0, 1)
+    share, half = mean.value, max(mean.high - mean.value, 1e-9)
+    worth = round(1.96**2 * share * (1 - share) / half**2) if 0 < share < 1 else samples
+    return proportion(share, min(max(worth, 1), samples))
 
 
 def fold_gain(differences: Any, samples: int) -> Estimate:
     """Paired differences in accuracy. Networks that agree on these rows may differ on others."""
-    mean, unseen = fold_mean(differences), proportion(0, samples).high
-    return mean.covering(mean.value - unseen, mean.value + unseen).within(-1, 1)
+    mean = fold_mean(differences)
+    half = max(mean.high - mean.value, proportion(0, samples).high)
+    return Estimate(mean.value, mean.value - half, mean.value + half).within(-1, 1)
 
 
 def positions(labels: Any, classes: Array) -> Array:

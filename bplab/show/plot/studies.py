@@ -21,8 +21,7 @@ from bplab.show.plot.canvas import (
     INK,
     RED,
     Drawing,
-    blank,
-    few_ticks,
+    grid,
     log_scale,
     name_ticks,
     panels,
@@ -63,12 +62,14 @@ def lone_study(study: Study) -> Drawing:
 
 @picture
 def accuracies(studies: Sequence[Study]) -> Drawing:
-    height = 0.42 + 0.17 * max(4, *(len(each.arms) for each in studies))
-    figure, axes = grid(len(studies), height, left=0.95, below=0.0, sharex=True)
+    figure, axes = three_a_row(len(studies), 0.66 + 0.16 * max(4, *(len(s.arms) for s in studies)))
     for ax, each in zip(axes, studies):
-        draw_accuracy(ax, each, widest=14, title_at=-0.55)
+        left, bottom, width, height = ax.get_position().bounds
+        ax.set_position((left + 0.035, bottom, width - 0.035, height))  # room for names
+        if ax is not axes[0]:
+            ax.sharex(axes[0])
+        draw_accuracy(ax, each, widest=14, title_at=-0.5)
         ax.grid(axis="x", lw=0.4, color="#E4E4E4")
-        ax.tick_params(labelbottom=ax in axes[-3:])
     for ax in axes[-3:]:
         ax.set(xlabel=tr("accuracy, %"))
     return Drawing(
@@ -79,7 +80,7 @@ def accuracies(studies: Sequence[Study]) -> Drawing:
 
 @picture
 def median_curves(studies: Sequence[Study]) -> Drawing:
-    figure, axes = grid(len(studies), 1.9, left=0.62, below=0.36)
+    figure, axes = three_a_row(len(studies), 1.9)
     for ax, each in zip(axes, studies):
         draw_curves(ax, each)
         ax.set(title=naming.title(each), xlabel=tr("epoch"))
@@ -93,26 +94,11 @@ def median_curves(studies: Sequence[Study]) -> Drawing:
     return Drawing(figure, caption)
 
 
-def grid(
-    count: int, height: float, left: float, below: float, sharex: bool = False
-) -> tuple[Figure, list[Axes]]:
-    """Three panels a row, placed by hand for speed. Sizes are in inches."""
-    columns, rows = min(count, 3), ceil(count / 3)
-    figure = blank(rows * height + 0.42 - below)
-    across, up = figure.get_size_inches()
-    width = across / columns
-    axes: list[Axes] = []
-    for row, column in (divmod(n, columns) for n in range(count)):
-        corner = column * width + left, up - (row + 1) * height + below
-        box = np.array([*corner, width - left - 0.12, height - below - 0.32]) / [
-            across,
-            up,
-            across,
-            up,
-        ]
-        axes.append(figure.add_axes(tuple(box), sharex=axes[0] if axes and sharex else None))
-        few_ticks(axes[-1])
-    return figure, axes
+def three_a_row(count: int, height: float) -> tuple[Figure, list[Axes]]:
+    figure, _ = grid(ceil(count / 3), min(count, 3), height)
+    for spare in figure.axes[count:]:
+        spare.remove()
+    return figure, figure.axes
 
 
 def key(study: Study) -> str:
@@ -155,8 +141,10 @@ def draw_curves(ax: Axes, study: Study) -> None:
         curve = arm.median_curve.clip(FLOOR, CEILING)
         ax.plot(curve, "-", color=colour, lw=1.1, label=name)
     log_scale(ax)
-    low, high = ax.get_ylim()
-    ax.set_ylim(low, high * (high / low) ** (0.16 * ceil(len(names) / 2)))  # room for the legend
+    (low, high), columns = ax.get_ylim(), 2 if max(map(len, names)) < 8 else 1
+    ax.set_ylim(
+        low, high * (high / low) ** (0.16 * ceil(len(names) / columns))
+    )  # room for the legend
     log_scale(ax)
     spacing = {"handlelength": 1, "columnspacing": 0.8, "handletextpad": 0.4, "labelspacing": 0.2}
-    ax.legend(loc="upper right", ncols=2, fontsize=7, borderaxespad=0, borderpad=0, **spacing)
+    ax.legend(loc="upper right", ncols=columns, fontsize=7, borderaxespad=0, borderpad=0, **spacing)

@@ -53,7 +53,7 @@ def difference(study: Study, arm: Arm) -> str:
     found, setting = study.compare(arm), phrase(study, arm)
     if arm.is_chaotic and found.side < 0:  # its digits would differ on another processor
         return tr(
-            "With {setting}, the loss leaps about and the accuracy is lower.", setting=setting
+            "With {setting}, training is unstable and the accuracy is lower.", setting=setting
         )
     gap = found.difference
     low, high = sorted([100 * abs(gap.low), 100 * abs(gap.high)])
@@ -73,7 +73,7 @@ def difference(study: Study, arm: Arm) -> str:
 
 def scored(study: Study, arm: Arm) -> str:
     if arm.is_chaotic:
-        return tr("{setting} (where the loss leaps about)", setting=phrase(study, arm))
+        return tr("{setting} (where training is unstable)", setting=phrase(study, arm))
     share = arm.runs["accuracy"].mean()
     return tr("{setting} ({share:.1%})", setting=phrase(study, arm), share=share)
 
