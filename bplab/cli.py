@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from bplab.errors import WorkbookError
-from bplab.language import tr, trn
+from bplab.language import language_of, languages, speaking, tr, trn
 from bplab.notebooks import editions
 from bplab.notebooks.files import read
 from bplab.notebooks.handed_in import find, folders
@@ -41,22 +41,25 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _new(given: argparse.Namespace) -> int:
-    lines = editions.new(given.folder, chapters=given.chapters, source=given.source)
+    lines = editions.new(
+        given.folder, chapters=given.chapters, lang=given.lang, source=given.source
+    )
     print(*lines, sep="\n")
     return 0
 
 
 def _report(given: argparse.Namespace) -> int:
     path = find(given.notebook)
-    if given.data and not given.data.is_file():
-        raise WorkbookError(tr("There is no data file {file}.", file=given.data))
-    if given.out and given.out.is_file():
-        raise WorkbookError(tr("--out takes a folder, and {file} is a file.", file=given.out))
     notebook = read(path)
-    print(tr("Running {notebook} ...", notebook=path))
-    options = Options(given.data, given.label, given.full)
-    _, saved = export(notebook, path, given.to, options, given.out)
-    print(*saved.lines(), sep="\n")
+    with speaking(language_of(notebook)):
+        if given.data and not given.data.is_file():
+            raise WorkbookError(tr("There is no data file {file}.", file=given.data))
+        if given.out and given.out.is_file():
+            raise WorkbookError(tr("--out takes a folder, and {file} is a file.", file=given.out))
+        print(tr("Running {notebook} ...", notebook=path))
+        options = Options(given.data, given.label, given.full)
+        _, saved = export(notebook, path, given.to, options, given.out)
+        print(*saved.lines(), sep="\n")
     return 0
 
 
@@ -79,6 +82,7 @@ def _parser() -> argparse.ArgumentParser:
     add = new.add_argument
     add("folder", type=Path, metavar="FOLDER", help="nothing in it is overwritten")
     add("--chapters", type=int, default=10, metavar="N", help="the last one to keep; default: 10")
+    add("--lang", choices=languages(), help="default: that of OLD, or else en")
     add("--from", dest="source", type=Path, metavar="OLD", help="a folder with work to carry over")
 
     report = commands.add_parser("report", help="run the notebook afresh and write the report")

@@ -16,12 +16,13 @@ from babel.messages import Catalog, pofile
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import helpers
-from bplab import language, read_table
+from bplab import cli, language, read_table
 from bplab.errors import WorkbookError
 from bplab.language import language_of, speaking, tr, trn
 from bplab.notebooks import editions, work
 from bplab.notebooks.files import NOTEBOOK, read
 from bplab.notebooks.stamp import stamp_folder
+from bplab.report import export
 from bplab.translation import catalogue, code, faults, messages, raised
 from bplab.translation.__main__ import main
 
@@ -80,6 +81,7 @@ def project(tmp_path_factory):
         for m in messages.extracted(root)
         if m.id
     }
+    said["en"] = "zh"  # the code that the report's formats are given
     write_po(root / "bplab/locale/zh" / language.CATALOGUE, said)
     return root
 
@@ -266,6 +268,16 @@ helpers.Config(lr=-1)"""
     assert error.evalue in error.traceback[-1]
 
 
+def test_the_command_reports_in_the_notebooks_language(tmp_path, capsys, monkeypatch, report_text):
+    monkeypatch.setattr(export, "execute", lambda notebook, *_: notebook)
+    assert cli.main(["new", str(tmp_path), "--lang", "zh"]) == 0
+    assert cli.main(["report", str(tmp_path)]) == 0
+    assert all(line.startswith("【") for line in capsys.readouterr().out.splitlines())
+    for suffix in ("html", "pdf", "docx"):
+        assert "【Contents】" in report_text(tmp_path / f"exports/iris_bp_lab.{suffix}")
+    assert language.current() == "en"
+
+
 def test_the_command_merges_parts_and_notices_changed_english(project, tmp_path, monkeypatch):
     whole = project / "bplab/locale/zh" / language.CATALOGUE
     monkeypatch.setattr(language, "LOCALE", tmp_path)
@@ -274,7 +286,8 @@ def test_the_command_merges_parts_and_notices_changed_english(project, tmp_path,
     assert main(["zh", str(whole), str(part)], project) == 0
     text, merged = path.read_text(encoding="utf-8"), catalogue.read(path)
     assert (merged["Hint"].string, merged["an item"].string) == ("提示", "【an item】")
-    assert f'#: {NOTEBOOK}#theory\nmsgid "Hint"' in text and not re.search(r"\.py:\d|-format", text)
+    assert f'#: {NOTEBOOK}#theory\nmsgid "an item"' in text
+    assert not re.search(r"\.py:\d|-format", text)
     assert text.index("what to predict") < text.index("Hint") < text.index("setosa")
     assert main([], project) == 0 and path.read_text(encoding="utf-8") == text
 

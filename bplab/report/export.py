@@ -6,7 +6,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from bplab.errors import WorkbookError
-from bplab.language import tr
+from bplab.language import language_of, speaking, tr
 from bplab.notebooks.handed_in import require_runnable
 from bplab.notebooks.run import Options, execute
 from bplab.report.render import Report, render
@@ -21,7 +21,13 @@ def export(
     out: Path | None = None,
 ) -> tuple[Report, Saved]:
     """Run the notebook, as its stored outputs may be stale. `path` is where it lies."""
-    options = options or Options()
+    with speaking(language_of(notebook)):
+        return _export(notebook, path, formats, options or Options(), out)
+
+
+def _export(
+    notebook: NotebookNode, path: Path, formats: Iterable[str], options: Options, out: Path | None
+) -> tuple[Report, Saved]:
     require_runnable(notebook, path.parent)
     try:
         executed = execute(notebook, path.parent, options.assignments())

@@ -6,6 +6,7 @@ from typing import Any
 from nbconvert.exporters import Exporter
 from nbformat import NotebookNode
 
+from bplab.language import language_of, speaking
 from bplab.report.export import export
 
 MEDIA_TYPES = {
@@ -27,7 +28,8 @@ class ReportExporter(Exporter):
         report, saved = export(
             nb, Path(about.get("path") or "", f"{about['name']}.ipynb"), [self.to]
         )
-        self.log.info("\n".join(saved.lines()))
+        with speaking(language_of(nb)):
+            self.log.info("\n".join(saved.lines()))
         resources["output_extension"] = f".{self.to}"
         return report.formats[self.to], resources
 

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,7 +36,10 @@ def render(
     with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor() as pool:
         for picture, png in document.files.items():
             Path(name, picture).write_bytes(png)
-        jobs = {to: pool.submit(WRITERS[to], document, Path(name)) for to in dict.fromkeys(formats)}
+        jobs = {  # the context holds the language
+            to: pool.submit(copy_context().run, WRITERS[to], document, Path(name))
+            for to in dict.fromkeys(formats)
+        }
         written = {to: job.result() for to, job in jobs.items()}
     figures = [document.files[picture] for picture in document.figures]
     return Report(path.stem, written, figures, document.notes, tuple(document.byline))

@@ -16,7 +16,7 @@ from jupyter_server.utils import url_escape, url_path_join
 from tornado import web
 
 from bplab.errors import WorkbookError
-from bplab.language import tr
+from bplab.language import language_of, speaking, tr
 from bplab.report.export import export
 from bplab.report.exporters import MEDIA_TYPES
 
@@ -42,6 +42,10 @@ class ExportHandler(JupyterHandler):
         self.check_xsrf_cookie()
         self.set_header("Cache-Control", "no-store")
         model = await ensure_async(self.contents_manager.get(path, type="notebook"))
+        with speaking(language_of(model["content"])):
+            await self._export(model, to)
+
+    async def _export(self, model: dict[str, Any], to: str) -> None:
         root = Path(self.contents_manager.root_dir)
         try:
             report, saved = await run_sync(export, model["content"], root / model["path"], [to])
