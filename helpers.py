@@ -196,7 +196,7 @@ class Config:
         if not isinstance(self.hidden, tuple | list):
             raise ValueError(f"hidden is {self.hidden!r}. Give layer sizes: (8,), (8, 8) or ().")
         object.__setattr__(self, "hidden", tuple(self.hidden))
-        counts = [("A size in hidden", size, 1) for size in self.hidden]
+        counts = [(f"hidden[{k}]", size, 1) for k, size in enumerate(self.hidden)]
         counts += [("batch_size", self.batch_size, 1), ("epochs", self.epochs, 0)]
         counts += [("seed", self.seed, 0)]
         counts += [] if self.patience is None else [("patience", self.patience, 1)]

@@ -13,7 +13,9 @@ import pandas as pd
 import pytest
 
 import helpers
-from bplab.gradients import exercises
+from bplab.errors import WorkbookError
+from bplab.gradients import STEPS
+from bplab.notebooks.editions import shortened
 from bplab.notebooks.run import execute
 
 ROOT = Path(__file__).parents[1]
@@ -47,7 +49,7 @@ def words_after_running(notebook, folder, settings):
     ran = execute(notebook, folder)
     assert {output.output_type for output in outputs(ran)} <= {"display_data", "execute_result"}
     assert {path.name for path in set(folder.iterdir()) - before} <= {"__pycache__"}
-    return "\n".join(output.data["text/plain"] for output in outputs(ran) if output.data)
+    return "\n".join(output.data.get("text/plain", "") for output in outputs(ran))
 
 
 def nbval(folder):
@@ -65,14 +67,40 @@ def test_it_is_stored_from_one_clean_run(notebook):
     assert sum("image/png" in output.data for output in outputs(notebook)) > 20
 
 
-def test_nbval_fails_when_a_sign_in_backward_is_flipped(folder):
+def test_it_keeps_its_shape(notebook):
+    assert len(notebook.cells) < 165
+    assert [cell.source.split()[2].partition("(")[0] for cell in tagged(notebook, "step")] == [
+        *STEPS
+    ]
+    for cell in tagged(notebook, "hide-code"):
+        assert cell.metadata.get("jupyter") == {"source_hidden": True} or not cell.outputs
+
+
+@pytest.mark.parametrize(
+    ("right", "slip", "named"),
+    [
+        ("lambda a: a > 0", "lambda a: a < 0", 'ACTIVATIONS["relu"]'),
+        ("lambda a, y: a - y", "lambda a, y: y - a", 'LOSSES["cross_entropy"]'),
+        ("= config.momentum * memory", "= -config.momentum * memory", "sgd"),
+    ],
+)
+def test_a_slip_in_helpers_stops_it_with_words_that_point_there(
+    notebook, folder, right, slip, named
+):
     source = (folder / "helpers.py").read_text(encoding="utf-8")
-    (folder / "helpers.py").write_text(
-        source.replace("* slope(a)", "* -slope(a)"), encoding="utf-8"
-    )
-    result = nbval(folder)
-    assert result.returncode == 1
-    assert b"helpers.backward" in result.stdout and b"AssertionError" in result.stdout
+    (folder / "helpers.py").write_text(source.replace(right, slip), encoding="utf-8")
+    with pytest.raises(WorkbookError, match=re.escape(named)):
+        execute(notebook, folder)
+
+
+def test_the_hand_built_network_may_have_another_width_and_the_lab_may_end_early(notebook, folder):
+    notebook = shortened(notebook, 7)
+    [cell] = [cell for cell in notebook.cells if "X.shape[1], 8," in cell.source]
+    cell.source = cell.source.replace("X.shape[1], 8,", "X.shape[1], 5,")
+    words = words_after_running(notebook, folder, "TEST = None")
+    assert "All 43 gradients match" in words
+    assert "The trained network is 4-8-3" in words
+    assert "training accuracy" in words and "test accuracy" not in words
 
 
 def test_a_progress_bar_on_a_slower_computer_does_not_fail_nbval(tmp_path, write_notebook):
@@ -95,10 +123,10 @@ def test_the_solutions_are_marked_right_under_other_settings(notebook, folder):
         tagged(notebook, "exercise"), tagged(notebook, "solution"), strict=True
     ):
         code = re.search(r"```python\n(.*)```", solution.source, re.S)[1]
-        exercise.source = code + exercise.source.partition("\n\n")[2]
+        exercise.source = f"@step\n{code}"
     config = helpers.Config((16, 5), "relu", "squared", epochs=5, patience=2, seed=202700012345)
     words = words_after_running(notebook, folder, f"CONFIG = helpers.{config}")
-    assert words.count("Verdict: right.") == 4
+    assert words.count(": right.") == 12 + 4
     assert "Trained with my_backward" in words
     assert "The trained network is 4-16-5-3" in words
 
@@ -121,33 +149,6 @@ def test_every_chapter_follows_another_table(notebook, folder):
     assert not re.search(r"setosa|petal|iris|\bnan\b", words.replace("[nan nan]", ""), re.I)
 
 
-@pytest.mark.parametrize(
-    ("mark", "wrong"),
-    [
-        (exercises.mark_slope, lambda a: a * (1 - a)),
-        (exercises.mark_layer_gradients, lambda a, d: (a.T @ d, d.sum(axis=0, keepdims=True))),
-        (exercises.mark_pass_back, lambda delta, W, a: delta @ W.T),
-        (
-            lambda answer: exercises.mark_backward(answer, helpers.forward, helpers.mean_loss),
-            lambda params, cache, Y: helpers.backward(params, cache | {"activation": "relu"}, Y),
-        ),
-    ],
-)
-def test_only_a_right_answer_is_marked_right(mark, wrong):
-    def unwritten(*_):
-        raise NotImplementedError
-
-    for blank in (lambda *_: ..., lambda *_: None, unwritten):
-        assert mark(blank).verdict == "not answered"
-    for answer in (wrong, lambda *_: 1 / 0, lambda *_: "done", lambda *given: given[0]):
-        assert mark(answer).verdict == "not right yet"
-
-
-def test_an_answer_that_is_summed_is_told_so():
-    mark = exercises.mark_layer_gradients(lambda a, d: (a.T @ d, d.sum(axis=0, keepdims=True)))
-    assert "divide your dW by its 5 rows" in mark.reason
-
-
 def test_the_live_figures_in_jupyterlab(folder, jupyterlab, write_notebook):
     write_notebook(
         folder / "live.ipynb",
@@ -159,18 +160,17 @@ def test_the_live_figures_in_jupyterlab(folder, jupyterlab, write_notebook):
         model = helpers.fit(table.X, table.y)
         live.epoch_slider(model)
         %% code
-        labels = model.encoder.names, model.classes
-        live.tracer(model.params, *model.training, *labels, helpers.forward, helpers.mean_loss)
+        live.tracer(helpers, model.params, *model.training, model.encoder.names, model.classes)
         %% code
-        choices = helpers.ACTIVATIONS, helpers.INITS, helpers.SCALINGS
-        live.playground(helpers.fit, table.X, table.y, model.config, *choices)
+        from bplab.show.playground import playground
+        playground(helpers, table.X, table.y, helpers.Config(scaling="zscore", lr=1, epochs=500))
         """,
     )
     page = jupyterlab(folder / "live.ipynb")
     page.set_viewport_size({"width": 1300, "height": 2400})
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-    slider, tracer, playground = (page.locator(".widget-vbox").nth(n) for n in range(3))
-    playground.get_by_text("finds nothing wrong").wait_for()
+    slider, tracer, playground = (page.locator(".jp-OutputArea").nth(n) for n in range(3))
+    playground.get_by_text("finds no fault").wait_for()
 
     def redrawn(box, action):
         before = box.locator("img").get_attribute("src")
@@ -187,8 +187,10 @@ def test_the_live_figures_in_jupyterlab(folder, jupyterlab, write_notebook):
     tracer.get_by_text("row 149 belongs to the class virginica").wait_for()
     assert tracer.locator("option").count() == 67
     redrawn(tracer, lambda: tracer.get_by_label("parameter").select_option("b1[3]"))
-    redrawn(playground, lambda: playground.get_by_label("init").select_option("zeros"))
-    playground.get_by_text("Symmetric: all 8 units").wait_for()
+    redrawn(playground, lambda: playground.get_by_label("start").select_option("zeros"))
+    playground.get_by_text("Symmetric:").wait_for()
+    redrawn(playground, playground.locator(".widget-play button").first.click)
+    playground.get_by_text(re.compile("The playground at epoch [1-9]0[.]")).wait_for()
     assert page.locator(".jp-RenderedText[data-mime-type$='stderr']").count() == 0
 
 

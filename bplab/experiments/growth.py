@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from functools import partial
-from timeit import repeat
+from timeit import repeat, timeit
 from types import ModuleType
 
 import numpy as np
 import pandas as pd
 
 from bplab.arrays import Array, Params
-from bplab.gradients.differences import gradient
+from bplab.gradients.differences import along, derivative
 
 NETWORKS = 30
 
@@ -39,9 +39,12 @@ def gradient_times(helpers: ModuleType, widths: Sequence[int]) -> pd.DataFrame:
     def by_backward(params: Params) -> None:
         helpers.backward(params, helpers.forward(params, X)[1], Y)
 
-    def by_nudging(params: Params) -> None:
-        for name, p in params.items():
-            gradient(partial(loss_with, params, name), p)
+    def by_nudging(params: Params) -> list[float]:
+        return [
+            timeit(partial(derivative, along(partial(loss_with, params, name), p, index)), number=1)
+            for name, p in params.items()
+            for index in np.ndindex(p.shape)
+        ]
 
     def loss_with(params: Params, name: str, moved: Array) -> float:
         return helpers.mean_loss(helpers.forward(params | {name: moved}, X)[1], Y)
@@ -49,8 +52,11 @@ def gradient_times(helpers: ModuleType, widths: Sequence[int]) -> pd.DataFrame:
     times = {}
     for width in widths:
         params = helpers.init_params((4, width, 3), "xavier", rng)
-        times[sum(p.size for p in params.values())] = {
-            "nudging": min(repeat(partial(by_nudging, params), number=1, repeat=1)),
-            "backward": min(repeat(partial(by_backward, params), number=1, repeat=10)),
+        nudges = by_nudging(params)
+        passes = repeat(partial(by_backward, params), number=1, repeat=21)
+        # Medians, so that a moment in which the computer was busy counts for nothing.
+        times[len(nudges)] = {
+            "nudging": len(nudges) * np.median(nudges),
+            "backward": np.median(passes),
         }
     return pd.DataFrame.from_dict(times, orient="index")

@@ -112,7 +112,7 @@ def find_grid(source: Source, ignored: int = 0, known: Set[str] = frozenset()) -
     if decimal == ",":
         notes.insert(0, tr("Numbers have decimal commas."))
     if not source.separator:
-        notes.insert(0, tr("Cells are separated by {separators}.", separators=separators))
+        notes.insert(0, tr("Values are separated by {separators}.", separators=separators))
     return Grid(body, names and [*map(tidy, names)], decimal, [source.note, *notes])
 
 

@@ -23,7 +23,7 @@ def features(X: Array, Y: Array, names: list[str], classes: Array) -> Drawing:
     """The four most telling inputs, two against two."""
     order, names = np.resize(telling_inputs(X, Y), 4), shortened(names, 32)
     figure, axes = panels(2 if len(names) > 2 else 1, 2.5, squeeze=False)
-    titles = [tr("Two telling inputs"), tr("Another pair")]
+    titles = [tr("Two features, by class"), tr("Another pair")]
     for ax, pair, title in zip(axes[0], [order[:2], order[:1:-1]], titles):
         points, up = X[:, pair], names[pair[1]]
         if len(names) == 1:
@@ -53,8 +53,11 @@ def scalings(versions: dict[str, Array], names: list[str]) -> Drawing:
         ax.locator_params(axis="x", nbins=3, min_n_ticks=2)
     name_ticks(axes[0, 0].yaxis, names[:shown])
     if shown == len(names):
-        return Drawing(figure, tr("The range (line), middle half (bar) and median of each input."))
+        return Drawing(
+            figure, tr("The range (line), middle half (bar) and middle value of each input.")
+        )
     caption = tr(
-        "The range (line), middle half (bar) and median of the first {count} inputs.", count=shown
+        "The range (line), middle half (bar) and middle value of the first {count} inputs.",
+        count=shown,
     )
     return Drawing(figure, caption)

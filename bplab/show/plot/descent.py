@@ -73,7 +73,7 @@ def one_weight(loss: Function, slope: Function, w: float, rates: Sequence[float]
     axes[0, 0].set(ylabel=tr("loss"))
     axes[0, 0].legend(loc="best", handlelength=1.2, fontsize=7)
     caption = tr(
-        "One step of gradient descent. The arrow moves w by −lr × slope, from the filled dot to "
+        "One step. The arrow moves w by −lr × slope, from the filled dot to "
         "the open one. The tangent is a good guide to the loss only near the filled dot."
     )
     return Drawing(figure, caption)

@@ -101,8 +101,8 @@ def predictions(model: Model, X: Any, y: Any, rows: str = "test") -> Drawing:
     if plane.is_slice:
         caption.append(
             tr(
-                "The regions are a slice, with the other inputs at values typical for the two that "
-                "are shown. A row's own values may put it in another class than its region's."
+                "The inputs that are not shown are set to typical values, so the regions are only "
+                "approximate."
             )
         )
     return Drawing(figure, joined(*caption, overflow(model)))

@@ -137,5 +137,6 @@ def referee(ours: Array, theirs: Array) -> Drawing:
     right.set(xlabel=tr("epoch"), ylabel=tr("difference"))
     log_scale(right)
     return Drawing(
-        figure, tr("Full-batch descent by our code and by scikit-learn's MLPClassifier.")
+        figure,
+        tr("Descent on all the rows at once, by our code and by scikit-learn's MLPClassifier."),
     )

@@ -58,8 +58,8 @@ def hidden_layer(without: Model, model: Model) -> Drawing:
 
     def draw(ax: Axes, shares: Array, title: str) -> None:
         plane.paint(ax, shares, cmap=SHADES, vmin=-0.05, vmax=1.5)
-        for place, label in zip(plane.points, model.classes[Y.argmax(axis=1)]):
-            ax.text(*place, str(label), ha="center", va="center", size=9)
+        for (across, up), label in zip(plane.points, model.classes[Y.argmax(axis=1)]):
+            ax.text(across, up, str(label), ha="center", va="center", size=9)
         ax.set(xticks=[], yticks=[])
         ax.set_title(title, size=8)
         ax.spines[:].set_visible(False)
@@ -79,8 +79,9 @@ def hidden_layer(without: Model, model: Model) -> Drawing:
         ax.set_ylabel(plane.names[1], labelpad=-6)
     least = [(network.run(X)[0] * Y).sum(axis=1).min() for network in (without, model)]
     caption = tr(
-        "Darker is a higher output: in the large panels, the probability of class 1. A unit's line "
-        "is where its z is 0, and its vote is its weight to class 1 less its weight to class 0. At "
+        "The digits are the true classes. Darker is a higher output: in the large panels, the "
+        "probability of class 1. A unit's line is where its z is 0, and a positive vote favours "
+        "class 1. At "
         "its worst corner, the network gives the true class {without:.0%} without a hidden layer, "
         "and {hidden:.0%} with one.",
         without=least[0],

@@ -97,7 +97,7 @@ def starts(hidden_outputs: dict[str, Array], slope: Callable) -> Drawing:
         title = tr("{init}: mean slope {slope:.2f}", init=name, slope=np.mean(slope(a)))
         ax.set(title=title, xlabel=tr("hidden output a1"))
     axes[0, 0].set_ylabel(tr("share"))
-    caption = tr("The hidden units' outputs on the training rows, before any training.")
+    caption = tr("How often each hidden output occurs on the training rows, before any training.")
     return Drawing(figure, caption)
 
 
@@ -122,9 +122,7 @@ def activations(functions: dict[str, tuple[Callable, Callable]]) -> Drawing:
         len(functions),
         names=listed(functions),
     )
-    return Drawing(
-        figure, joined(caption, tr("Where the slope is near 0, little gradient passes back."))
-    )
+    return Drawing(figure, joined(caption, tr("Where a curve is flat, its slope is near 0.")))
 
 
 @picture
