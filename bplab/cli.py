@@ -42,7 +42,11 @@ def main(arguments: list[str] | None = None) -> int:
 
 def _new(given: argparse.Namespace) -> int:
     lines = editions.new(
-        given.folder, chapters=given.chapters, lang=given.lang, source=given.source
+        given.folder,
+        worksheet=given.worksheet,
+        chapters=given.chapters,
+        lang=given.lang,
+        source=given.source,
     )
     print(*lines, sep="\n")
     return 0
@@ -81,6 +85,7 @@ def _parser() -> argparse.ArgumentParser:
     new.set_defaults(command=_new)
     add = new.add_argument
     add("folder", type=Path, metavar="FOLDER", help="nothing in it is overwritten")
+    add("--worksheet", action="store_true", help="leave the steps blank for the student to write")
     add("--chapters", type=int, default=10, metavar="N", help="the last one to keep; default: 10")
     add("--lang", choices=languages(), help="default: that of OLD, or else en")
     add("--from", dest="source", type=Path, metavar="OLD", help="a folder with work to carry over")

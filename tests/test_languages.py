@@ -207,6 +207,22 @@ def test_work_goes_to_another_language_and_back(tmp_path):
     }
 
 
+def test_a_real_worksheets_answers_change_language(tmp_path, monkeypatch):
+    (shipped := tmp_path / "shipped").mkdir()
+    for name in editions.WORKBOOK:
+        shutil.copy(ROOT / name, shipped)
+    stamp_folder(shipped)
+    monkeypatch.setattr(editions, "SHIPPED", shipped)
+    old, new = tmp_path / "old", tmp_path / "new"
+    assert cli.main(["new", str(old), "--worksheet", "--lang", "zh"]) == 0
+    assert "【Hint】" in sources(old)["hint-scale"]
+    edit(old, ("step-scale", "...", "x / high"), ("a1_by_hand", "...", "0.5"))
+    editions.new(new, worksheet=True, lang="en", source=old)
+    cells = sources(new)
+    assert cells["step-scale"].endswith("return x / high") and "= 0.5" in cells["a1_by_hand"]
+    assert list(cells) == list(sources(old)) and "【" not in "".join(cells.values())
+
+
 def test_an_answer_may_follow_a_short_chinese_question_on_its_line():
     notebook = new_notebook(cells=[new_markdown_cell("1. 为什么？")])
     work.stamp(notebook)

@@ -184,3 +184,9 @@ def test_run_all_in_jupyterlab(jupyterlab, tmp_path):
     page.evaluate("jupyterapp.commands.execute('notebook:interrupt-kernel')")
     page.wait_for_function(f"{model}.cells.get(62).executionState == 'idle'")
     assert page.evaluate(f"{model}.cells.get(62).outputs.length") == 0
+
+
+def test_a_cell_that_may_fail_stops_nothing(lesson, send):
+    request = {"cellId": "1", work.KEY: {"id": "1", "place": 1}, "tags": ["raises-exception"]}
+    assert "ZeroDivisionError" in send("1 / 0", request)
+    assert lesson(2, "print('on')") == "on"

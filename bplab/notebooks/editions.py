@@ -17,6 +17,7 @@ from bplab.notebooks.carry.cells import carry_cells
 from bplab.notebooks.carry.folder import carry_files, read_old
 from bplab.notebooks.files import NOTEBOOK, read, tags
 from bplab.notebooks.stamp import record
+from bplab.notebooks.worksheet import worksheet as as_worksheet
 from bplab.translation import table
 from bplab.translation.notebook import translated
 
@@ -31,7 +32,12 @@ FENCED = re.compile(r"```.*?```", re.DOTALL)
 
 
 def new(
-    folder: Path, *, chapters: int = 10, lang: str | None = None, source: Path | None = None
+    folder: Path,
+    *,
+    worksheet: bool = False,
+    chapters: int = 10,
+    lang: str | None = None,
+    source: Path | None = None,
 ) -> list[str]:
     """Write the workbook into `folder`, with the work in `source`. Returns what to tell.
 
@@ -42,19 +48,23 @@ def new(
     if earlier and not lang:
         lang = language_of(earlier[1])
     with speaking(lang or ENGLISH):
-        return _new(folder, chapters, earlier)
+        return _new(folder, worksheet, chapters, earlier)
 
 
-def derived(book: NotebookNode, chapters: int) -> NotebookNode:
+def derived(book: NotebookNode, worksheet: bool, chapters: int) -> NotebookNode:
     """An edition in the language that is being spoken."""
     notebook = translated(shortened(book, chapters))
+    if worksheet:
+        notebook = as_worksheet(notebook)
     work.stamp(notebook)
     return notebook
 
 
-def _new(folder: Path, chapters: int, earlier: tuple[Path, NotebookNode] | None) -> list[str]:
+def _new(
+    folder: Path, worksheet: bool, chapters: int, earlier: tuple[Path, NotebookNode] | None
+) -> list[str]:
     book = _book()
-    notebook = derived(book, chapters)
+    notebook = derived(book, worksheet, chapters)
     files: dict[str, Path | bytes] = {name: SHIPPED / name for name in WORKBOOK}
     english = (SHIPPED / table.NAME).read_bytes()
     data = table.translated(english)
@@ -63,7 +73,7 @@ def _new(folder: Path, chapters: int, earlier: tuple[Path, NotebookNode] | None)
     if earlier:
         path, old = earlier
         with speaking(language_of(old)):
-            twin = derived(book, chapters)
+            twin = derived(book, worksheet, chapters)
         notebook, cell_notes = carry_cells(old, notebook, twin)
         carried, file_notes = carry_files(path, old, folder, SHIPPED)
         notes = [tr("Carried over the work in {path}.", path=path), *cell_notes, *file_notes]

@@ -71,7 +71,7 @@ class _Session:
         self.interrupted = isinstance(error, KeyboardInterrupt)
         if refused or self.interrupted or (place := self._lesson_place()) is None:
             return
-        if result and error:
+        if result and error and "raises-exception" not in self._request().get("tags", []):
             self.failures[place] = _cause(result, error)
         else:
             self.failures.pop(place, None)
