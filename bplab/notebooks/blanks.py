@@ -5,6 +5,7 @@
 
 import re
 from collections.abc import Iterable
+from copy import copy
 from functools import cache
 from typing import Any
 
@@ -18,7 +19,7 @@ from bplab.gradients.sources import StandIn
 from bplab.language import tr
 from bplab.notebooks import marked
 from bplab.notebooks.marked import BY_HAND
-from bplab.show import standing
+from bplab.show import standing, tell
 from bplab.show.display import Table, Text, say
 from bplab.training import Model
 
@@ -52,12 +53,15 @@ def recipe(model: Model, main: Any) -> Text:
     if model is not blanks.model:
         blanks.model = model
         blanks.stood_in = [name for name in STEPS if isinstance(blanks.held[name], StandIn)]
-    return standing.recipe(model, main, blanks.stood_in)
+    unsigned = copy(model)
+    unsigned.by_notebook = False  # or it would credit "the code in this notebook"
+    return say(tell.recipe(unsigned, main), standing.trainer(model.by_notebook, blanks.stood_in))
 
 
-def summary() -> Text:
-    blanks = _blanks()
-    return standing.summary(blanks.marks(blanks.held))
+def summary(seed: int, student_number: object) -> None:
+    marks = _blanks().marks(_blanks().held)
+    tally = say(standing.tally(marks), standing.shared_seed(seed, student_number))
+    display(tally, standing.table(marks))
 
 
 class _Blanks:

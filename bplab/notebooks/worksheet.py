@@ -13,15 +13,15 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from bplab.gradients import STEPS
 from bplab.language import later, tr
 from bplab.notebooks.files import tags
+from bplab.notebooks.writing import CONCLUSION, DISCUSSION
 
 # The ids of the book's cells.
 OPENING, IMPORTS, CHAPTER_1, EXERCISES = "9d8a64dc", "e46de68e", "a3221ba4", "69830c54"
-SIGMOID, HIDDEN_ERROR = "03410ad9", "a6c5147f"
-DISCUSSION, CONCLUSION, OWN_CONCLUSION = "f493344c", "8ceae6c9", "49a3cd1a"
+SIGMOID, HIDDEN_ERROR, TRAINING_LOOP = "03410ad9", "a6c5147f", "b688c16a"
+STANDING = "standing"  # and that of the cell which sums up the marks
 
 ANSWER = ["exercise", "raises-exception"]  # with the second, no editor stops at an error in it
 SOLUTION = re.compile(r"\s*<details>(?:(?!<details>).)*```.*?</details>", re.DOTALL)
-QUESTION = re.compile(r"^(\d+)\. ", re.MULTILINE)
 INSTRUCTIONS = [
     later("**This is a worksheet: you write the network.**"),
     later(
@@ -66,9 +66,6 @@ def worksheet(notebook: NotebookNode) -> NotebookNode:
     for cell in notebook.cells[ids.index(CHAPTER_1) : ids.index(DISCUSSION)]:
         if cell.cell_type == "markdown" and not tags(cell):
             cell.metadata.tags = ["outline"]
-    for cell in notebook.cells[ids.index(DISCUSSION) : ids.index(CONCLUSION)]:
-        if numbers := QUESTION.findall(cell.source):
-            cell.metadata.questions = [int(number) for number in numbers]
     added = _added()
     notebook.cells = [
         each for cell in notebook.cells for each in [*_converted(cell), *added.get(cell.id, [])]
@@ -80,6 +77,8 @@ def _converted(cell: NotebookNode) -> list[NotebookNode]:
     if cell.cell_type == "code":
         cell.update(outputs=[], execution_count=None)
         cell.source = cell.source.replace("tell.recipe(", "blanks.recipe(")
+        if not tags(cell) and cell.id != TRAINING_LOOP:  # the report is for the student's code
+            cell.metadata.tags = ["hide-code"]
     if "solution" in tags(cell):
         cell.source = SOLUTION.sub("", cell.source)
         cell.metadata.tags = ["screen-only"]
@@ -115,7 +114,7 @@ def _added() -> dict[str, list[NotebookNode]]:
         SIGMOID: _by_hand("a1_by_hand"),
         HIDDEN_ERROR: _by_hand("delta1_by_hand"),
         EXERCISES: [_folded("exercise-blanks", "blanks.start_exercises()", "screen-only")],
-        CONCLUSION: [_folded("standing", "blanks.summary()", "summary")],
+        CONCLUSION: [_folded(STANDING, "blanks.summary(CONFIG.seed, STUDENT_NUMBER)", "summary")],
     }
 
 

@@ -16,6 +16,7 @@ from bplab.notebooks.run import Options
 from bplab.report import cells, formulas, markup, pandoc, pictures, tables
 from bplab.report.pandoc import Node, attributes, node, plain_text, rewrite, words
 from bplab.report.privacy import path_hider
+from bplab.report.worksheet import as_report
 
 DISPLAYED = node("DisplayMath")
 FILE_NAME = re.compile(r".*\.(png|jpe?g|gif|webp|bmp|svg)", re.IGNORECASE)
@@ -44,7 +45,7 @@ class Document:
 
 
 def arrange(notebook: NotebookNode, path: Path, options: Options) -> Document:
-    folder = path.parent
+    notebook, folder = as_report(notebook, options.full), path.parent
     private = [folder, options.data.parent] if options.data else [folder]
     hide, hide_in_code = path_hider(*private), path_hider(*private, code=True)
     has_lesson = any(map(work.lesson_id, notebook.cells))  # or else all of it is the student's
