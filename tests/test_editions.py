@@ -411,5 +411,5 @@ def test_a_first_release_folder_comes_through_into_the_real_workbook(old, shippe
     new = old.carried(chapters=chapters)
     own = "\n".join(map(work.own_text, new.notebook.cells))
     assert [words for words in typed if own.count(words) != 1] == []
-    assert sorted(typed[2::2], key=own.index)[:10] == typed[2:22:2]
+    assert sorted(typed[2:22:2], key=own.index) == typed[2:22:2]
     assert work.is_current(new.notebook) and ast.parse(new[SETTINGS].source).body
