@@ -127,7 +127,7 @@ def test_a_mistake_lies_on_top_on_the_colour_that_it_was_given(model):
     assert np.allclose(rings.get_facecolors()[:, :3], tints(3)[model.predict(X)[wrong]])
     above = [line for line in ax.lines if line.zorder > rings.zorder]
     assert sum(len(line.get_xdata()) for line in above) == wrong.sum() > 0
-    assert "slice" in drawing.caption
+    assert "only approximate" in drawing.caption
     assert "test" not in drawing.caption
 
 

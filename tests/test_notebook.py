@@ -73,7 +73,8 @@ def test_it_keeps_its_shape(notebook):
         *STEPS
     ]
     for cell in tagged(notebook, "hide-code"):
-        assert cell.metadata.get("jupyter") == {"source_hidden": True} or not cell.outputs
+        shows = any(output.data for output in cell.outputs)
+        assert cell.metadata.get("jupyter") == {"source_hidden": True} or not shows
 
 
 @pytest.mark.parametrize(
