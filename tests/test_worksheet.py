@@ -20,9 +20,6 @@ from bplab.show import standing
 
 BOOK = read(editions.SHIPPED / NOTEBOOK)
 TRAINING = "235715f7"
-# Figures and experiments that neither the training nor the conclusion needs.
-SLOW = ("plot.", "live.", "tell.log(", "tell.plateau(")
-NEEDED = ("proof =", "refereed =")
 
 
 def sheet(chapters=10):
@@ -68,11 +65,6 @@ def completed():
 def run(notebook, folder):
     for name in ("helpers.py", "iris.csv"):
         shutil.copy(editions.SHIPPED / name, folder)
-    notebook.cells = [
-        each
-        for each in notebook.cells
-        if not any(call in each.source for call in SLOW) or any(n in each.source for n in NEEDED)
-    ]
     return execute(notebook, folder, "CONFIG = replace(CONFIG, epochs=20)")
 
 
@@ -126,7 +118,7 @@ def test_the_questions_are_numbered_as_in_the_book():
 
 def test_text_counts_for_the_question_above_it():
     notebook = sheet()
-    assert written(notebook).unanswered == [1, 2, 3, 4, 5, 6]
+    assert written(notebook).unanswered == [1, 2, 3, 4, 5, 6, 7]
     first = cell(notebook, "50053d6d")
     one, two, three = first.source.splitlines()
     first.source = f"{one} On its line.\n{two}\n{three}\n\n下面。"
@@ -135,7 +127,7 @@ def test_text_counts_for_the_question_above_it():
     notebook.cells.insert(place + 2, new_markdown_cell("Private.", metadata={"tags": ["aside"]}))
     cell(notebook, "49a3cd1a").source += "\n\nDone."
     found = written(notebook)
-    assert found.unanswered == [2, 5, 6]
+    assert found.unanswered == [2, 5, 6, 7]
     assert (found.discussion, found.conclusion) == ("On its line.\n下面。\nAdded.", "Done.")
 
 

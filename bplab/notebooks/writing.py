@@ -8,7 +8,7 @@ from bplab.notebooks import work
 
 # The ids of the book's cells.
 DISCUSSION, CONCLUSION, OWN_CONCLUSION = "f493344c", "8ceae6c9", "49a3cd1a"
-QUESTIONS = {"50053d6d": [1, 2, 3], "question-8": [4], "question-9": [5, 6]}  # one a line
+QUESTIONS = {"50053d6d": [1, 2, 3], "question-8": [4], "question-9": [5, 6, 7]}  # one a line
 
 
 @dataclass
@@ -21,7 +21,9 @@ class Writing:
 def written(notebook: NotebookNode) -> Writing:
     """Text counts for the question above it, in the same cell or in one that was added."""
     texts: dict[str, list[str]] = {DISCUSSION: [], CONCLUSION: []}
-    asked, answered, part = [], set(), None
+    asked: list[int] = []
+    answered: set[int] = set()
+    part = None
     for cell in notebook.cells:
         origin = work.lesson_id(cell) or ""
         if origin == DISCUSSION or origin in QUESTIONS:
