@@ -147,7 +147,7 @@ def test_a_run_goes_on_past_every_slip_and_the_report_says_so(tmp_path, report_t
     notebook = completed()
     slips = {
         "scale": "",
-        "xavier": step(sheet(), "xavier").source,
+        "xavier": step(sheet(), "xavier").source + "\n    return 1",
         "sigmoid": "@step\ndef sigmoid(z)\n    return z",
         "softmax": "def softmax(z):\n    return z",
         "forward": "1 / 0\n" + step(BOOK, "forward").source,
@@ -167,6 +167,7 @@ def test_a_run_goes_on_past_every_slip_and_the_report_says_so(tmp_path, report_t
 
     assert "Mend the error above" in shown(step(notebook, "sigmoid"))
     assert "goes on with ours" in shown(step(notebook, "softmax"))
+    assert "Delete the line" in shown(step(notebook, "xavier"))
     assert "Rename your variable" in shown(step(notebook, "backward"))
     rows = cell(notebook, "standing").outputs[1].metadata.bplab.rows
     assert {name: verdict for _, name, verdict in rows if verdict != "right"} == {
@@ -181,6 +182,20 @@ def test_a_run_goes_on_past_every_slip_and_the_report_says_so(tmp_path, report_t
     assert "own and right: 6 of 12." in text
     assert "look for" in shown(step(notebook, "output_gradients"))
     assert "look for" not in text
+
+
+def test_pasting_the_books_cells_over_every_blank_leaves_a_worksheet():
+    notebook = sheet(7)
+    notebook.cells = [cell(BOOK, c.id) if "step" in tags(c) else c for c in notebook.cells]
+    assert marked.names_in(notebook) == marked.names_in(sheet(7))
+
+
+@pytest.mark.parametrize("name", ["output_gradients", "hidden_gradients"])
+def test_backward_gets_the_same_of_a_stand_in_as_of_the_books_step(name):
+    variables = {"step": lambda function: function}
+    exec(step(BOOK, name).source, variables)
+    a, delta = np.arange(6.0).reshape(3, 2), np.arange(12.0).reshape(3, 4)
+    np.testing.assert_equal(STEPS[name].ours(a, delta), variables[name](a, delta))
 
 
 def test_the_network_of_other_settings_is_not_called_the_students():

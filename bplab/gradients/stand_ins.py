@@ -32,6 +32,11 @@ def pass_back(activation: str, delta: Array, W: Array, a: Array) -> Array:
     return delta @ W.T * slope(activation, a)
 
 
+def flower_gradients(a: Array, delta: Array) -> tuple[Array, Array]:
+    """Like a right answer, it takes no mean: a `backward` that hands it a batch must do that."""
+    return a.T @ delta, delta
+
+
 def backward(params: Params, cache: Cache, Y: Array) -> Params:
     delta2 = cache["a2"] - Y
     delta1 = pass_back("logistic", delta2, params["W2"], cache["a1"])

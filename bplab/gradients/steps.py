@@ -109,7 +109,7 @@ STEPS = {
             "Which product of a column and a row has the shape of W2?"
         ),
         partial(on_cases, partial(cases.layer_gradients, "dW2", "db2", FLOWERS)),
-        slips.layer_gradients,
+        stand_ins.flower_gradients,
     ),
     "hidden_error": Step(
         ("delta2", "W2", "a1"),
@@ -126,7 +126,7 @@ STEPS = {
         later("The hidden layer's gradients"),
         later("The output layer's rule holds here too. What are this layer's input and error?"),
         partial(on_cases, partial(cases.layer_gradients, "dW1", "db1", FLOWERS)),
-        slips.layer_gradients,
+        stand_ins.flower_gradients,
     ),
     "backward": Step(
         ("params", "cache", "Y"),

@@ -23,6 +23,8 @@ from bplab.show import standing, tell
 from bplab.show.display import Table, Text, say
 from bplab.training import Model
 
+DOTS_LEFT = re.compile(r"^( +)return \.\.\. *\n\s*^\1[^\s#]", re.MULTILINE)
+
 
 def start() -> None:
     """Forget the last run's answers. Ours stands in for each step until its cell has run."""
@@ -82,6 +84,8 @@ class _Blanks:
     def after(self, result: Any) -> None:
         if result is None or isinstance(result.error_before_exec, InputRejected):
             return
+        if DOTS_LEFT.search(result.info.raw_cell):
+            display(say(tr("Delete the line “return ...”: the lines after it never run.")))
         source, error = result.info.raw_cell, result.error_before_exec or result.error_in_exec
         for name, before in self.held.items():
             if name not in self.variables:  # as after %reset

@@ -57,7 +57,12 @@ def unit(name: str, seed: int) -> Unit:
 
 
 def is_worksheet(notebook: NotebookNode) -> bool:
-    return any(work.lesson_tags(cell) >= {"step", "exercise"} for cell in notebook.cells)
+    """Any one of its own cells tells, as the blanks may all be replaced by the book's cells."""
+    own = {"worksheet", "blanks", "standing", *BY_HAND}
+    return any(
+        work.lesson_id(cell) in own or work.lesson_tags(cell) >= {"step", "exercise"}
+        for cell in notebook.cells
+    )
 
 
 def names_in(notebook: NotebookNode) -> list[str]:

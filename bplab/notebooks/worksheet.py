@@ -26,12 +26,17 @@ INSTRUCTIONS = [
     later("**This is a worksheet: you write the network.**"),
     later(
         "Fill in your student number first, because your numbers follow from it. Then run all "
-        "cells once."
+        "cells, and do so again whenever you reopen the notebook."
     ),
     later(
         "Twelve steps in chapters 2 to 6 are blank. In each, replace `return ...` with your own "
         "lines, in NumPy alone (`np`), and press Shift+Enter. The text above a step has its "
         "formula, and a hint is folded below it. A step may call earlier steps, but not `helpers`."
+    ),
+    later(
+        "Use only a step's arguments: the number of rows, `m`, is `len(Y)`, and a weight is "
+        '`params["W1"]`. Return two results as `return a, b`, and a dictionary as '
+        '`{{"a": a, "b": b}}`. The square root is `np.sqrt`.'
     ),
     later(
         "A line under the cell says whether it is right, or names the slip. Until it is right the "
