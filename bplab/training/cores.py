@@ -1,6 +1,8 @@
 """Share a sweep's jobs among the cores, when that is worth it."""
 
+import os
 import pickle
+import sys
 from itertools import pairwise
 from math import ceil
 
@@ -14,6 +16,9 @@ MOST_WORKERS = 16  # each holds about 100 MB
 
 
 def workers() -> int:
+    # joblib cannot start a Python whose path is not in UTF-8, as in a Chinese folder under GBK.
+    if os.fsencode(sys.executable) != sys.executable.encode(errors="replace"):
+        return 1
     return min(joblib.cpu_count(), MOST_WORKERS)
 
 
