@@ -15,11 +15,13 @@ import docx
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
+from hatchling.builders.wheel import WheelBuilder
 from pypdf import PdfReader
 
 from bplab.notebooks import work
 
-EXTENSION = Path(__file__).parent.parent / "bplab/report/templates/server.json"
+CHECKOUT = Path(__file__).parent.parent
+EXTENSION = CHECKOUT / "bplab/report/templates/server.json"
 
 LAB_OPTIONS = [
     "--no-browser",
@@ -32,6 +34,20 @@ LAB_OPTIONS = [
     "--LabApp.news_url=",
     "--LabApp.extension_manager=readonly",
 ]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def wheel(tmp_path_factory):
+    """The checkout as it stands, which every process that a test starts imports as `bplab`.
+
+    The installed copy may be older. The checkout itself on the path would hide a test's helpers.py.
+    """
+    folder = tmp_path_factory.mktemp("wheel")
+    [built] = WheelBuilder(str(CHECKOUT)).build(directory=str(folder), versions=["standard"])
+    shutil.unpack_archive(built, folder / "unpacked", "zip")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(folder / "unpacked"), prepend=os.pathsep)
+        yield Path(built)
 
 
 @pytest.fixture(scope="session")
