@@ -1,5 +1,6 @@
 """Hand a document to one of pandoc's writers."""
 
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -33,7 +34,9 @@ def fill(
         "summary": node("MetaBlocks", summary),
         "contents": node("MetaBlocks", contents),
     }
-    options = [f"--to={to}", f"--template={TEMPLATES / template}"]
+    # Pandoc reads a path as UTF-8 whatever the locale, so it is given no folder's name.
+    beside = shutil.copyfile(TEMPLATES / template, folder / f"template-{template}")
+    options = [f"--to={to}", f"--template={beside.name}"]
     return _write(rewrite(variables, change), rewrite(body, change), folder, *options)
 
 
