@@ -3,7 +3,7 @@
 import argparse
 from importlib import import_module
 
-PARTS = ["training", "workbook", "reading", "diagnosis"]
+PARTS = ["training", "workbook", "reading", "diagnosis", "marking"]
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; all by default")

@@ -6,13 +6,13 @@ import signal
 import sys
 from pathlib import Path
 
+from bplab.classroom.command import verify_class
 from bplab.errors import WorkbookError
-from bplab.language import language_of, languages, speaking, tr, trn
+from bplab.language import language_of, languages, speaking, tr
 from bplab.notebooks import editions
 from bplab.notebooks.files import read
 from bplab.notebooks.handed_in import find, folders
 from bplab.notebooks.run import Options
-from bplab.notebooks.verify import verify
 from bplab.report.export import export
 from bplab.report.render import WRITERS
 
@@ -68,13 +68,7 @@ def _report(given: argparse.Namespace) -> int:
 
 
 def _verify(given: argparse.Namespace) -> int:
-    verdicts = []
-    for folder in folders(given.folders):
-        verdicts.append(verify(folder, given.timeout))
-        print(verdicts[-1])
-    passed, total = sum(verdict.reproduces for verdict in verdicts), len(verdicts)
-    print(trn("{n} of {total} reproduces.", "{n} of {total} reproduce.", passed, total=total))
-    return 0 if passed == total else 1
+    return 0 if verify_class(folders(given.folders), given.timeout, given.csv) else 1
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -104,5 +98,6 @@ def _parser() -> argparse.ArgumentParser:
     check.set_defaults(command=_verify)
     add = check.add_argument
     add("folders", nargs="+", type=Path, metavar="FOLDER", help="one, or a parent of many")
+    add("--csv", type=Path, metavar="FILE", help="also mark the work, in one row a student")
     add("--timeout", type=int, default=600, metavar="SECONDS", help="for each run; default: 600")
     return parser

@@ -119,3 +119,10 @@ def overall(model: Model, X: Any, y: Any) -> tuple[float, float, float]:
 def scored(rows: Split) -> tuple[pd.DataFrame, pd.Series]:
     """The test rows or, if there are none, the training rows."""
     return (rows.X_test, rows.y_test) if len(rows.y_test) else (rows.X_train, rows.y_train)
+
+
+def accuracy(model: Model, rows: Split) -> tuple[float | None, str]:
+    """On the rows that are scored, and which those are. A network that overflowed has none."""
+    if model.diverged_at is not None:
+        return None, ""
+    return float(overall(model, *scored(rows))[0]), "test" if len(rows.y_test) else "training"

@@ -3,7 +3,10 @@
 import glob
 import os
 import re
-from collections.abc import Iterable
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
@@ -58,6 +61,20 @@ def require_runnable(notebook: NotebookNode, folder: Path) -> None:
     if IMPORTS_HELPERS.search(code) and not (folder / "helpers.py").is_file():
         message = tr("helpers.py is missing: it must lie beside the notebook.")
         raise WorkbookError(message, "no_helpers")
+
+
+@contextmanager
+def copied(folder: Path) -> Iterator[Path]:
+    """A copy to run in, without any `bplab` that would be imported in place of this one."""
+
+    def not_needed(parent: str, names: list[str]) -> list[str]:
+        ours = ("bplab", "bplab.py", "bplab.pyc") if Path(parent) == folder else ()
+        return [name for name in names if name in ours or is_tooling(Path(parent, name))]
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        copy = Path(name, folder.resolve().name)
+        shutil.copytree(folder, copy, ignore=not_needed, ignore_dangling_symlinks=True)
+        yield copy
 
 
 def is_tooling(path: Path) -> bool:

@@ -1,13 +1,14 @@
 """A kernel of this environment, which leaves no process behind."""
 
 import json
+import math
 import os
 import signal
 import sys
 import tempfile
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -21,6 +22,7 @@ from nbformat.v4 import new_code_cell
 
 from bplab.errors import WorkbookError
 from bplab.language import tr
+from bplab.notebooks.watchdog import watched
 
 # On Windows pyzmq says that it started a helper thread, which is nothing a student can act on.
 warnings.filterwarnings("ignore", "Proactor event loop", RuntimeWarning)
@@ -30,6 +32,21 @@ OWN_HELPERS_FIRST = """
 import os, sys
 sys.path.sort(key=lambda folder: bool(folder) and os.path.isfile(f"{folder}/helpers.py"))
 """
+MOST_PRINTED = 20_000_000  # characters, all of which this process has to hold
+
+
+class _Client(NotebookClient):
+    """A kernel that prints more than `most_printed` is stopped."""
+
+    most_printed, printed = math.inf, 0
+
+    def output(self, outs: list, msg: dict, display_id: str | None, cell_index: int) -> Any:
+        self.printed += len(msg["content"].get("text", ""))
+        if self.printed <= self.most_printed:
+            return super().output(outs, msg, display_id, cell_index)
+        with suppress(psutil.Error):
+            psutil.Process(self.km.provisioner.pid).kill()  # type: ignore[union-attr]
+        return None
 
 
 class Kernel:
@@ -39,7 +56,7 @@ class Kernel:
         # With no folders to search, a user's own "python3" kernel cannot win over this one.
         specs = KernelSpecManager(kernel_dirs=[])
         self._manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=specs)
-        self.client = NotebookClient(
+        self.client = _Client(
             notebook, self._manager, store_widget_state=False, shutdown_kernel="immediate"
         )
         self._process: psutil.Process | None = None
@@ -82,6 +99,11 @@ class Kernel:
                 raise
             finally:
                 self._stop()
+
+    def limited(self) -> AbstractContextManager[None]:
+        """For a run that nobody watches, of code that may never end."""
+        self.client.most_printed = MOST_PRINTED
+        return watched(self._process)
 
     def _start(self, folder: Path, log: IO[bytes]) -> None:
         try:

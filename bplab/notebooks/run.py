@@ -4,7 +4,7 @@ import copy
 import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -59,6 +59,7 @@ def execute(
 ) -> NotebookNode:
     """Return a copy with fresh outputs.
 
+    Given `seconds`, the run's memory and printing are limited as well as its time.
     The code `first` runs before any cell, and `assignments` right after the settings cell.
     `after(cell, kernel)` is called after each code cell, and may ask `kernel.evaluate("x + 1")`.
     """
@@ -67,7 +68,7 @@ def execute(
         message = tr("--data and --label need a settings cell with the tag 'parameters'.")
         raise WorkbookError(message)
     kernel = Kernel(notebook)
-    with kernel.started(folder):
+    with kernel.started(folder), nullcontext() if seconds is None else kernel.limited():
         if first:
             kernel.run_apart(first)
         if seconds is not None:

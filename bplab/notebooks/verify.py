@@ -1,8 +1,7 @@
 """Tell whether the results stored in a handed-in notebook come out again."""
 
-import shutil
-import tempfile
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from os.path import commonprefix
 from pathlib import Path
@@ -11,11 +10,11 @@ from textwrap import indent
 from nbformat import NotebookNode
 
 from bplab.errors import WorkbookError
-from bplab.language import later, listed, tr, trn
+from bplab.language import current, language_of, later, listed, speaking, tr, trn
 from bplab.notebooks import compare, work
 from bplab.notebooks.compare import FOLDER, Lines
 from bplab.notebooks.files import cell_name, read
-from bplab.notebooks.handed_in import find, is_tooling, require_runnable
+from bplab.notebooks.handed_in import copied, find, require_runnable
 from bplab.notebooks.run import AfterCell, execute
 from bplab.report.privacy import path_hider
 
@@ -79,41 +78,60 @@ class Verdict:
     compared: int = 0
     differences: tuple[Difference, ...] = ()
     reason: str = ""
+    language: str = field(default_factory=current)  # the notebook's
 
     @property
     def reproduces(self) -> bool:
         return self.code == "reproduces"
 
+    def failure(self) -> str:
+        """Why it does not reproduce."""
+        if not (failing := [found for found in self.differences if found.code == "differs"]):
+            return self.reason
+        with speaking(self.language):
+            numbers = listed(found.index + 1 for found in failing)
+            return "\n".join(
+                [str(failing[0]), tr("Cells that differ: {numbers}.", numbers=numbers)]
+            )
+
     def __str__(self) -> str:
         name = self.notebook or self.folder
-        if self.reproduces:
-            heading = tr("PASS {name}: Outputs compared: {n}.", name=name, n=self.compared)
-            details = [str(difference) for difference in self.differences]
-        elif failing := [found for found in self.differences if found.code == "differs"]:
-            heading = tr("FAIL {name}:", name=name)
-            numbers = listed(found.index + 1 for found in failing)
-            details = [str(failing[0]), tr("Cells that differ: {numbers}.", numbers=numbers)]
-        else:
-            heading, details = tr("FAIL {name}:", name=name), [self.reason]
+        with speaking(self.language):
+            if self.reproduces:
+                heading = tr("PASS {name}: Outputs compared: {n}.", name=name, n=self.compared)
+                details = [str(difference) for difference in self.differences]
+            else:
+                heading, details = tr("FAIL {name}:", name=name), [self.failure()]
         return "\n".join([heading, *(indent(detail, "    ") for detail in details)])
 
 
 def verify(handed_in: Path, seconds: int = 600, after: AfterCell | None = None) -> Verdict:
     """Judge a folder, or a notebook in one, whatever is in it. `after` sees the first run."""
     folder, path = handed_in, None
-    try:
-        path = find(handed_in)
-        folder = path.parent
-        stored = read(path)
-        require_runnable(stored, folder)
-        _require_run(stored)
-        differences = _differences(stored, folder, seconds, after)
-        compared = sum(bool(compare.results(cell)) for cell in stored.cells)
-    except WorkbookError as error:
-        return Verdict(folder, path, error.code, reason=str(error))
-    except Exception as error:  # one odd folder must not cost a class its results
-        reason = tr("It could not be checked. {kind}: {why}", kind=type(error).__name__, why=error)
-        return Verdict(folder, path, "error", reason=reason)
+    with ExitStack() as language:
+        try:
+            path = find(handed_in)
+            folder = path.parent
+            stored = read(path)
+            language.enter_context(speaking(language_of(stored)))
+            return _judged(stored, path, seconds, after)
+        except Exception as error:  # one odd folder must not cost a class its results
+            code = error.code if isinstance(error, WorkbookError) else "error"
+            return Verdict(folder, path, code, reason=explained(error))
+
+
+def explained(error: Exception) -> str:
+    if isinstance(error, WorkbookError):
+        return str(error)
+    return tr("It could not be checked. {kind}: {why}", kind=type(error).__name__, why=error)
+
+
+def _judged(stored: NotebookNode, path: Path, seconds: int, after: AfterCell | None) -> Verdict:
+    folder = path.parent
+    require_runnable(stored, folder)
+    _require_run(stored)
+    differences = _differences(stored, folder, seconds, after)
+    compared = sum(bool(compare.results(cell)) for cell in stored.cells)
     if any(difference.code == "differs" for difference in differences):
         return Verdict(folder, path, "differs", compared, differences)
     if not compared:
@@ -174,13 +192,7 @@ def _rerun(
     first: str = "",
 ) -> list[tuple[Lines, Lines]]:
     """Each cell's results and remarks, from a run in a fresh copy of the folder."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
-        copy = Path(name, folder.resolve().name)
-        shutil.copytree(folder, copy, ignore=_not_needed, ignore_dangling_symlinks=True)
+    with copied(folder) as copy:
         fresh = execute(notebook, copy, seconds=seconds, after=after, first=first)
         hide = path_hider(copy, mark=FOLDER)
     return [(compare.results(cell, hide), compare.remarks(cell, hide)) for cell in fresh.cells]
-
-
-def _not_needed(folder: str, names: list[str]) -> list[str]:
-    return [name for name in names if is_tooling(Path(folder, name))]
