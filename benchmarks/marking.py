@@ -52,7 +52,7 @@ def are_alike(one: str, other: str) -> bool:
 
 def reworded(text: str, share: float, seed: int) -> str:
     """With so many of its words replaced. Two Chinese characters count as a word."""
-    rng, words = random.Random(seed), re.findall(r"[\u4e00-\u9fff]{1,2}|\S+ ?", text)
+    rng, words = random.Random(seed), re.findall(r"[\u4e00-\u9fff]{1,2}|[!-~]+ ?|.", text)
     for place in rng.sample(range(len(words)), round(share * len(words))):
         other = "".join(chr(rng.randrange(0x4E00, 0x9FFF)) for _ in words[place])
         words[place] = f"word{rng.randrange(999)} " if words[place].isascii() else other

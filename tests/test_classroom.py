@@ -28,7 +28,7 @@ SOLVED = {
 
 
 def worksheet(name="", number="", **answers):
-    """An answer of None deletes its cell."""
+    """An empty answer deletes its cell."""
     notebook = editions.derived(BOOK, worksheet=True, chapters=8)
     for cell in list(notebook.cells):
         cell.source = cell.source.replace('\nNAME = ""', f'\nNAME = "{name}"')
@@ -38,7 +38,7 @@ def worksheet(name="", number="", **answers):
                 f"def {key}(" in cell.source or cell.id == key
             ):
                 cell.source = answer
-    notebook.cells = [cell for cell in notebook.cells if cell.source is not None]
+    notebook.cells = [cell for cell in notebook.cells if cell.source]
     return notebook
 
 
@@ -63,14 +63,14 @@ def test_every_student_gets_a_row(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     hand_in(Path("class/honest"), worksheet("张三", "007", **SOLVED, **by_hand("007")))
     hand_in(Path("class/renamed"), worksheet("=1+1", "2027", **SOLVED, **by_hand("007")))
-    hand_in(Path("class/book"), BOOK).joinpath("helpers.py").unlink()
+    hand_in(Path("class/book"), BOOK).joinpath("helpers.py").write_text("oops(")
     Path("class/empty").mkdir()
     assert main(["verify", "class", "--csv", "marks.csv"]) == 1
     assert "[4/4]" in capsys.readouterr().err
     rows = table("marks.csv")
     columns = "name student_number steps_right by_hand_right seed_from_number sigmoid why_not"
     assert {key: [row[c].strip() for c in columns.split()] for key, row in rows.items()} == {
-        "book": ["", "", "0", "0", "", "given", "no_helpers"],
+        "book": ["", "", "0", "0", "", "given", "cell_failed"],
         "empty": ["", "", "0", "0", "", "", "no_notebook"],
         "honest": ["张三", "007", "12", "2", "yes", "right", "not_run"],
         "renamed": ["=1+1", "2027", "12", "0", "yes", "right", "not_run"],
@@ -83,7 +83,7 @@ def test_every_student_gets_a_row(tmp_path, monkeypatch, capsys):
 def test_only_the_installed_checks_give_a_verdict(tmp_path):
     answers = SOLVED | {
         "scale": "def scale(x, low, high):\n    print('Scaling: right.')\n    return x",
-        "xavier": None,
+        "xavier": "",
         "sigmoid": "step = lambda f: helpers.ACTIVATIONS['sigmoid'][0]\n"
         "@step\ndef sigmoid(z):\n    return ...",
         "softmax": "@step\ndef softmax(z)\n    return z",

@@ -20,12 +20,13 @@ T = TypeVar("T")
 PHRASE = 2.5  # three words or four Chinese characters: most outlast a few changed words
 CODE_PHRASE = 6
 # Each kind of evidence: how much must be shared, and what share of the shorter side that must be.
-WRITING = 20, 0.4
+WRITING = 18, 0.35
 OWN_CODE = 60, 0.7
 COINED_NAMES = 8, 0.7
 # What nearly all of a class have, and at least so many, was handed out to them.
 HANDED_OUT = 5, 0.8
 COMMENT = re.compile(r"#(.*)")
+SHAPE = re.compile(r"\([^()]*,[^()]*\)")
 ASSIGNED = re.compile(r"^\s*([\w, ]+)=(?!=)", re.MULTILINE)
 ANSWER = re.compile(rf"\bdef\s+({'|'.join(EVERY_STEP)})\b")
 
@@ -45,17 +46,20 @@ class Work:
 
     @classmethod
     def of(cls, notebook: NotebookNode, signed: bool) -> "Work":
+        book = "\n".join([*prose.book(ENGLISH), *prose.book(language_of(notebook))])
         ours, passages, code, names = prose.ours(notebook), [], set(), set()
         cells = [cell for cell in notebook.cells if "parameters" not in work.lesson_tags(cell)]
         for cell in filter(work.is_students, cells):
             text = work.own_text(cell)
             if cell.cell_type == "code":
-                bare, text = COMMENT.sub("", text), "\n".join(COMMENT.findall(text))
+                bare = COMMENT.sub("", text)
+                comments = [each for each in COMMENT.findall(text) if each not in book]
+                text = SHAPE.sub("", "\n".join(comments))
                 names.update(re.findall(r"\w+", " ".join(ASSIGNED.findall(bare))))
                 if not ANSWER.search(cell.source):
                     code |= _code_phrases(bare)
             passages.append(prose.without(prose.tokens(text), ours))
-        known_code, known_words = _known(language_of(notebook))
+        known_code, known_words = _known(book)
         whole = work.digest("\n".join(map(work.own_text, notebook.cells)))
         coined = {name for name in names if name.casefold() not in known_words}
         return cls(passages, code - known_code, coined, whole if signed and passages else "")
@@ -127,7 +131,6 @@ def _code_phrases(code: str) -> set[Phrase]:
 
 
 @cache
-def _known(language: str) -> tuple[set[Phrase], set[str]]:
+def _known(book: str) -> tuple[set[Phrase], set[str]]:
     """The book's code, and every word in it."""
-    text = "\n".join([*prose.book(ENGLISH), *prose.book(language)])
-    return _code_phrases(COMMENT.sub("", text)), set(re.findall(r"\w+", text.casefold()))
+    return _code_phrases(COMMENT.sub("", book)), set(re.findall(r"\w+", book.casefold()))
