@@ -83,8 +83,10 @@ def test_anothers_seed_counts_and_one_that_all_were_given_does_not():
 
 
 def test_the_instructors_own_question_is_nobodys_work():
-    found = marked_class(*(discussing(ENGLISH[7], text) for text in [*ENGLISH[:4], "Not sure."]))
-    assert [row["same_as"] for row in found] == [""] * 5
+    found = marked_class(
+        *(discussing(ENGLISH[7], text) for text in [*ENGLISH[:7], "", "", "Not sure."])
+    )
+    assert [row["same_as"] for row in found] == [""] * 10
     assert found[-1]["discussion_words"] == 2
 
 

@@ -24,7 +24,7 @@ WRITING = 18, 0.35
 OWN_CODE = 60, 0.7
 COINED_NAMES = 8, 0.7
 # What nearly all of a class have, and at least so many, was handed out to them.
-HANDED_OUT = 5, 0.8
+HANDED_OUT = 10, 0.8
 COMMENT = re.compile(r"#(.*)")
 SHAPE = re.compile(r"\([^()]*,[^()]*\)")
 ASSIGNED = re.compile(r"^\s*([\w, ]+)=(?!=)", re.MULTILINE)

@@ -25,7 +25,12 @@ TIMING = re.compile(
     rf"|{DURATION}(?:±|\+-) {DURATION}per loop \(mean .{{1,2}} std\. dev\. of [\w, ]+ each\)"
     r"|The slowest run took [\d.]+ times longer than the fastest\. This could mean .* cached\."
 )
-SPELLINGS = {r"\b0x[0-9a-fA-F]{6,}": "0x", r"\b(Windows|Posix)Path\(": "Path(", r"[\\/]+": "/"}
+SPELLINGS = {
+    r"\(\d+\.py, line": "(line",  # a syntax error names the kernel's file for the cell
+    r"\b0x[0-9a-fA-F]{6,}": "0x",
+    r"\b(Windows|Posix)Path\(": "Path(",
+    r"[\\/]+": "/",
+}
 SET_OF_WORDS = re.compile(r"(?<=\{)'[^'{}]*'(?:, '[^'{}]*')+(?=\})")
 NUMBER = r"\d{4}-\d\d-\d\d[ T]\d[\d:.]*|[-+]?\d+(?:[.:]\d+)*(?:e[-+]?\d+)?"
 

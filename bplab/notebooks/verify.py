@@ -17,6 +17,7 @@ from bplab.notebooks.files import cell_name, read
 from bplab.notebooks.handed_in import copied, find, require_runnable
 from bplab.notebooks.run import AfterCell, execute
 from bplab.report.privacy import path_hider
+from bplab.show.display import UNSEEN
 
 MOST_RUNS = 8  # a set of two keeps one wrong order through them all once in 256 times
 LINES_SHOWN = 5
@@ -26,6 +27,7 @@ DIFFERENCES = {
     "excused": later("{cell} depends on the computer, and is not checked:"),
     "stderr": later("{cell} wrote other text to the error stream, which is not checked:"),
 }
+NO_PICTURES = f"import os; os.environ[{UNSEEN!r}] = '1'"  # what they show is not compared
 # Two runs on one computer may take equally long, so in later ones the notebook's clock jumps.
 JUMPING_CLOCK = """
 import itertools, sys, time
@@ -193,6 +195,6 @@ def _rerun(
 ) -> list[tuple[Lines, Lines]]:
     """Each cell's results and remarks, from a run in a fresh copy of the folder."""
     with copied(folder) as copy:
-        fresh = execute(notebook, copy, seconds=seconds, after=after, first=first)
+        fresh = execute(notebook, copy, seconds=seconds, after=after, first=NO_PICTURES + first)
         hide = path_hider(copy, mark=FOLDER)
     return [(compare.results(cell, hide), compare.remarks(cell, hide)) for cell in fresh.cells]

@@ -20,6 +20,7 @@ from bplab.language import tr
 Bundle = tuple[dict[str, Any], dict[str, Any]]
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
+UNSEEN = "BPLAB_UNSEEN"  # in the environment of a run whose pictures nobody will look at
 NO_MATH = "tex2jax_ignore mathjax_ignore"  # keeps JupyterLab from typesetting between two $
 NUMERIC = re.compile(r"[-+−±<>≤≥ ]*\d[-+−±\d.,e%×/() ]*|[-+−]?inf|–?")
 # JupyterLab ignores an image's `alt` metadata, so the caption hands it to the output above.

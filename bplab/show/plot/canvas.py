@@ -1,5 +1,6 @@
 """The look that all the figures share, and the step from a drawing to a picture."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, wraps
@@ -22,7 +23,7 @@ from pylopdf_fonts_zh_cn import sans_path
 
 from bplab.arrays import Array
 from bplab.language import tr
-from bplab.show.display import Picture, joined
+from bplab.show.display import UNSEEN, Picture, joined
 from bplab.show.plot.names import short as short
 from bplab.show.plot.names import shortened
 
@@ -75,16 +76,22 @@ def picture(draw: Callable[P, Drawing]) -> Callable[P, Picture]:
     def render(*args: P.args, **kwargs: P.kwargs) -> Picture:
         with mpl.rc_context(STYLE):
             drawing = draw(*args, **kwargs)
-            canvas = FigureCanvasAgg(drawing.figure)
-            canvas.draw()
+            image = _rendered(drawing.figure)
         png = BytesIO()
-        image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
         image.save(png, "PNG", dpi=(DPI, DPI), compress_level=3)
         alt = drawing.alt or described(drawing.figure) or drawing.caption
         width = round(drawing.figure.get_figwidth() * 110)
         return Picture(png.getvalue(), drawing.caption, width, alt)
 
     return render
+
+
+def _rendered(figure: Figure) -> Image.Image:
+    if UNSEEN in os.environ:
+        return Image.new("RGB", (1, 1))
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
 
 
 def described(figure: Figure) -> str:
