@@ -316,3 +316,24 @@ def test_a_chaotic_run_reads_the_same_after_a_rounding_error(kind):
     config = Config(epochs=400, **FAULTS[kind])
     first, second = (fit(IRIS[0] * factor, IRIS[1], config) for factor in (1, 1 + 1e-12))
     assert str(diagnose(first)) == str(diagnose(second))
+
+
+def survey(seed):
+    """Two marks decide an uneven label, beside twenty idle answers."""
+    rng = np.random.default_rng(seed)
+    marks, answers = rng.normal(size=(100, 2)), rng.integers(2, size=(100, 20))
+    return np.c_[marks, answers], marks.sum(axis=1) + rng.normal(0, 0.7, 100) > -1.5
+
+
+def test_two_telling_columns_among_many_idle_ones_are_not_chance():
+    tables = [survey(seed) for seed in range(10)]
+    real = [kinds(fit(X, y, Config(epochs=100))) for X, y in tables]
+    noise = [kinds(fit(X, y[::-1], Config(epochs=100))) for X, y in tables]
+    assert sum("chance" in found for found in real) <= 1
+    assert sum("chance" in found for found in noise) >= 9
+
+
+def test_two_rows_of_a_class_are_too_few_to_blame_the_labels():
+    X = np.random.default_rng(0).normal(size=(60, 3))
+    [finding] = diagnose(fit(X, np.arange(60) < 2, Config(epochs=100)))
+    assert finding.code == "chance.rare" and "all but 2 of the 60" in str(finding)

@@ -64,10 +64,14 @@ SENTENCES = {
         "is a slip, correct it; if it stands for “unknown”, leave the cell empty."
     ),
     "chance": later(
-        "Chance: on {rows:,} training rows, neither a plane nor each row's nearest rows tell the "
-        "labels better than luck, so what the network gets right it may have learnt by heart. "
+        "Chance: on {rows:,} training rows, the simpler methods that were tried tell the labels "
+        "no better than luck, so what the network gets right it may have learnt by heart. "
         "Check that each label still belongs to its row, and that LABEL is the right column. If "
         "both are so, any pattern is too faint to show in these rows."
+    ),
+    "chance.rare": later(
+        "Chance: all but {others} of the {rows:,} training rows are of one class, which leaves too "
+        "few to tell a pattern from luck. The table needs more rows of the other classes."
     ),
     "slow": later("Slow: the descent still has far to go."),
     "slow.lr": later("Slow: the steps are short."),
@@ -90,7 +94,7 @@ SENTENCES = {
     ),
     "clear": later(
         "The diagnosis finds no fault. On {rows:,} training rows the network gets {accuracy:.0%} "
-        "right, and neither a plane nor each row's nearest rows do far better."
+        "right, and the simpler methods that were tried do not do far better."
     ),
     "clear.stopped": later(
         "The diagnosis finds no fault. The run stopped where it was told to, at epoch {epochs}, "

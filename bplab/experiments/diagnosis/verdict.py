@@ -13,6 +13,7 @@ from bplab.experiments.diagnosis.yardstick import Score, Yardstick
 from bplab.training import Model
 
 MOST_ROWS = 2000  # a larger table is judged on a sample
+FEW_ROWS = 10
 
 
 @np.errstate(all="ignore")  # a broken run's numbers may overflow
@@ -44,7 +45,7 @@ def diagnose(model: Model) -> Findings:
 
     findings = remedies.advise(causes) + outliers.named(model, far, poor)
     if noise:
-        findings.append(Finding("chance", evidence))
+        findings.append(chance(run, evidence))
     elif poor and not causes:
         slow = shortfall(run, evidence, remedies)
         if slow.confirmed or not findings:
@@ -90,6 +91,13 @@ def is_poor(run: Model, score: Score, yardstick: Yardstick) -> bool:
     if reached_target(run):
         return False
     return yardstick.dwarfs(score) if lost_patience(run) else yardstick.beats(score)
+
+
+def chance(run: Model, evidence: dict) -> Finding:
+    """A pattern needs rows outside the largest class to show in."""
+    counts = run.training[1].sum(axis=0)
+    others = int(counts.sum() - counts.max())
+    return Finding("chance.rare" if others < FEW_ROWS else "chance", evidence | {"others": others})
 
 
 def shortfall(run: Model, evidence: dict, remedies: Remedies) -> Finding:

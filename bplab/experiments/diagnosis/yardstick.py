@@ -54,6 +54,8 @@ class Yardstick:
         rules = [plane, neighbours_vote(Z, targets)]
         if (terms := telling_terms(Z, targets)).size:
             rules += [plane_fit(terms, targets), plane_fit(np.hstack([Z, terms]), targets)]
+        if not any(rules) and len(own) >= TINY and (alone := telling_alone(Z, targets)).size:
+            rules.append(plane_fit(alone, targets))
         scores = [score for score in rules if score is not None]
         if not scores and len(own) < TINY:  # all that can be asked is to fit them
             by_heart = pd.DataFrame(Y).groupby(equal_rows(frame)).transform("mean")
@@ -110,6 +112,16 @@ def telling_terms(Z: Array, Y: Array) -> Array:
     luck = np.sqrt(2 * np.log(1000 * (1 + len(first)) * Y.shape[1]))
     strongest = np.argsort(-strength)[: min((strength > luck).sum(), len(Z) // 10)]
     return Z[:, first[strongest]] * Z[:, second[strongest]]
+
+
+def telling_alone(Z: Array, Y: Array) -> Array:
+    """The inputs that go with a class more than any input does with shuffled labels.
+
+    Among many idle inputs, a plane through them all misses the few that matter.
+    """
+    rng, Z, Y = np.random.default_rng(0), Z[:, :MOST_FACTORS], standardised(Y)
+    luck = max(np.abs(Z.T @ rng.permutation(Y)).max(initial=0) for _ in range(300))
+    return Z[:, np.abs(Z.T @ Y).max(axis=1) > 1.001 * luck]  # a tie is no better than luck
 
 
 def neighbours_vote(Z: Array, Y: Array) -> Score | None:
