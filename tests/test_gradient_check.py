@@ -57,7 +57,7 @@ WRONG = [
     (backward_with(db=lambda delta: None), {}, "left blank"),
     (backward_with(slope=lambda z, a: ...), {}, "left blank"),
     (lambda params, *_: {k: 0 * p for k, p in params.items()}, {}, "left blank"),
-    (lambda *_: [1, 2], {}, "returned a list"),
+    (lambda *_: [1, 2], {}, "of type list"),
     (lambda params, *_: dict.fromkeys(params, "x"), {}, "is a str"),
     (lambda params, cache, Y: cache["hidden"], {}, "KeyError"),
     (backward_with(error=lambda z, a, Y: a * np.nan), {}, "NaN"),
@@ -290,3 +290,21 @@ def test_a_network_with_names_of_its_own_gets_a_verdict():
 
     assert check_line(2).ok
     assert check_line(1).code == "factor"
+
+
+def test_a_function_that_raises_is_not_said_to_have_wrong_gradients():
+    result = check(backward_with(dW=lambda a, delta: a @ delta))
+    assert not result.ok and "Wrong:" not in result.message and "raised" in result.message
+
+
+def test_a_bias_on_a_kink_is_not_called_right_unseen():
+    def doubled(params, cache, Y):
+        grads = helpers.backward(params, cache, Y)
+        return grads | {"b1": 2 * grads["b1"], "W2": 2 * grads["W2"]}
+
+    rng = np.random.default_rng(0)
+    params = helpers.init_params((4, 8, 3), "xavier", rng)
+    rows = np.vstack([np.zeros(4), rng.random((2, 4))])  # at a row of zeros, every z1 is 0
+    forward = partial(helpers.forward, activation="relu")
+    result = check_gradients(doubled, params, rows, np.eye(3), forward, helpers.mean_loss)
+    assert result.wrong == ["b1", "W2"]

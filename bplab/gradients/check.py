@@ -23,10 +23,11 @@ RETRIED = later(
 
 @dataclass(frozen=True)
 class Check:
-    wrong: list[str]  # the keys whose gradient is off
+    wrong: list[str]  # the keys whose gradient is off, or was not given
     faults: list[Fault]  # the cause comes first
     measured: Params = field(repr=False)  # the finite differences; NaN where not sampled
     retried: bool = False  # at random weights, since those given could hide a fault
+    answered: bool = True  # the function gave a result to compare
 
     @property
     def ok(self) -> bool:
@@ -46,6 +47,8 @@ class Check:
 
     @property
     def message(self) -> str:
+        if not self.answered:
+            return sentences(self.faults)
         if not self.ok:
             right = [name for name in self.measured if name not in self.wrong]
             parts = [tr("These weights hide a fault that others show.")] if self.retried else []
@@ -93,12 +96,15 @@ def check_gradients(
     network = Network(params, np.asarray(X, dtype=float), np.asarray(Y, dtype=float), forward, loss)
     truth = measure_network(network, sample)
     check = judge(backward, network, truth)
-    if check.ok and not all(each.sharp[np.isfinite(each.value)].all() for each in truth.values()):
-        # On a kink, or where the gradient is about zero, a wrong answer would pass as well.
-        network = replace(network, params=ordinary_weights(params, network.X))
-        again = judge(backward, network, measure_network(network, sample))
+    passed = [each for name, each in truth.items() if name not in check.wrong]
+    if all(each.sharp[np.isfinite(each.value)].all() for each in passed):
+        return check
+    # On a kink, or where the gradient is about zero, a wrong answer would pass as well.
+    network = replace(network, params=ordinary_weights(params, network.X))
+    again = judge(backward, network, measure_network(network, sample))
+    if check.ok:
         return replace(check if again.ok else again, retried=True)
-    return check
+    return replace(check, wrong=[name for name in params if name in check.wrong + again.wrong])
 
 
 def ordinary_weights(like: Params, X: Array) -> Params:
@@ -135,7 +141,7 @@ def judge(backward: Callable, network: Network, truth: dict[str, Truth]) -> Chec
     params, measured = network.params, {name: each.value for name, each in truth.items()}
     grads, faults = attempt(backward, params, network.forward(params, network.X)[1], network.Y)
     if faults:
-        return Check([*params], faults, measured)
+        return Check([*params], faults, measured, answered=False)
     found = grads if isinstance(grads, dict) else {}
     wrong = [name for name in params if is_off(found.get(name), truth[name])]
     if wrong:

@@ -48,8 +48,10 @@ WORDS = {
     ),
     "unused": later("It never uses {names}."),
     # The form of the result
-    "returns": later("The function returned a {kind}. Return {form}."),
-    "not_dict": later("The function returned a {kind}. Return a dict with the keys {keys}."),
+    "returns": later("The function's result is of type {kind}. Return {form}."),
+    "not_dict": later(
+        "The function's result is of type {kind}. Return a dict with the keys {keys}."
+    ),
     "keys": later("The dict has the keys {found}. It needs the keys {keys}."),
     "swapped": later("The results are in the wrong order. Return {form}."),
     "blank_part": later("{name} was left blank."),
