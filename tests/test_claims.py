@@ -115,3 +115,11 @@ def test_a_trainer_that_was_edited_is_run_again(lab):
 def test_a_bad_claim_is_refused(arguments, message):
     with pytest.raises(ValueError, match=message):
         Claim("", {}, **{"expect": "higher"} | arguments)
+
+
+@pytest.mark.parametrize(("against", "level"), [(0.9, 0.9), ("guessing", 1 / 3)])
+def test_the_difference_shown_is_the_one_that_was_judged(lab, against, level):
+    judged = judge(lab, [Claim("", {"lr": 1}, "higher", against=against)])
+    gain = 100 * (lab.runs(lr=1)["accuracy"].mean() - level)
+    assert judged["difference (95% interval)"][0].startswith(f"{gain:+.1f} points (")
+    assert "from that level" in tell.verdicts(judged).caption

@@ -15,6 +15,7 @@ from bplab.experiments.stops import early_stop
 from bplab.show import live, plot
 from bplab.show.plot.names import shortened, width
 from bplab.show.plot.plane import tints
+from bplab.show.plot.results import confusion_and_regions
 
 X, y = load_iris(return_X_y=True, as_frame=True)
 
@@ -39,13 +40,15 @@ def test_the_confusion_matrix_has_the_truth_in_its_rows():
     weak = helpers.fit(X, y, helpers.Config(epochs=30))
     expected = confusion_matrix(y, weak.predict(X))
     assert not np.array_equal(expected, expected.T)
-    assert np.array_equal(axes(plot.predictions, weak, X, y)[0].images[0].get_array(), expected)
+    assert np.array_equal(
+        axes(confusion_and_regions, weak, X, y)[0].images[0].get_array(), expected
+    )
 
 
 def test_regions_are_in_the_tables_units_and_show_the_prediction():
     two = X.iloc[:, 2:]
     model = helpers.fit(two, y, helpers.Config(scaling="zscore"))
-    ax = axes(plot.predictions, model, two, y)[1]
+    ax = axes(confusion_and_regions, model, two, y)[1]
     left, right, bottom, top = ax.images[0].get_extent()
     assert ax.get_xlabel() == two.columns[0]
     assert ax.lines[0].get_xydata() == pytest.approx(two[y == 0].to_numpy())
@@ -84,7 +87,7 @@ def test_odd_networks_and_names_are_drawn(settings):
     table = X.iloc[:, :1].set_axis(["花萼 $\\bad$"], axis=1)
     model = helpers.fit(table, names, helpers.Config(**{"epochs": 5} | settings))
     pictures = [draw(model) for draw in (plot.curves, plot.hidden_view, plot.weight_film)]
-    pictures += [plot.predictions(model, table, names), live.epoch_slider(model).picture]
+    pictures += [confusion_and_regions(model, table, names), live.epoch_slider(model).picture]
     pictures += [plot.features(*model.training, model.encoder.names, model.classes)]
     assert all(picture.png.startswith(b"\x89PNG") for picture in pictures)
     legend = plot.hidden_view.__wrapped__(model).figure.axes[-1].get_legend()
@@ -120,7 +123,7 @@ def test_a_weight_is_painted_at_its_row_and_column():
 
 
 def test_a_mistake_lies_on_top_on_the_colour_that_it_was_given(model):
-    drawing = plot.predictions.__wrapped__(model, X, y, "training")
+    drawing = confusion_and_regions.__wrapped__(model, X, y, "training")
     ax, wrong = drawing.figure.axes[1], (model.predict(X) != y).to_numpy()
     [rings] = ax.collections
     assert np.allclose(rings.get_offsets(), X[wrong][[ax.get_xlabel(), ax.get_ylabel()]])

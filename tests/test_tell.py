@@ -206,3 +206,57 @@ def test_the_conclusion_tells_whatever_was_run():
     assert "higher with a learning rate of 1 than with a learning rate of 0.1" in said
     assert "no measurable difference in accuracy: L2 penalty." in said
     assert "advice" not in said and "cross-validated" not in said
+
+
+def test_an_overflowed_network_has_no_confusion_matrix():
+    model = fitted(lr=100, l2=0.1)
+    assert "cannot predict" in str(plot.predictions(model, ROWS.X_test, ROWS.y_test))
+
+
+def test_rows_that_patience_holds_out_are_counted():
+    assert "learnt from 96 rows, and was validated on 24" in words(
+        tell.recipe(fitted(patience=5), MAIN)
+    )
+    assert "validated" not in words(tell.recipe(fitted(), MAIN))
+
+
+def test_mistakes_in_a_second_file_are_told_by_its_lines(tmp_path):
+    table = X.assign(kind=y)
+    table.to_csv(tmp_path / "all.csv", index=False)
+    table[::5].to_csv(tmp_path / "exam.csv", index=False)
+    rows = split(read_table(tmp_path / "all.csv"), tmp_path / "exam.csv", 0)
+    model = helpers.fit(rows.X_train, rows.y_train, replace(BRIEF, epochs=0))
+    assert "lines are those of exam.csv" in tell.mistakes(model, rows).caption
+
+
+def test_a_truth_table_is_told_to_keep_its_rows(tmp_path):
+    for last, is_whole in (("1,1,0", True), ("1,2,0", False)):
+        (tmp_path / "gate.csv").write_text(f"a,b,y\n0,0,0\n0,1,1\n1,0,1\n{last}\n")
+        notes = split(read_table(tmp_path / "gate.csv"), 0.2, 0).notes
+        assert any("TEST = None" in note for note in notes) == is_whole
+
+
+def test_an_ablation_says_that_it_left_features_out():
+    lab = Lab(helpers, X, y, BRIEF, 1)
+    assert "Features (2 of 4)" in words(tell.study(lab.ablate([*X], most=2)))
+    assert "Features, 40 epochs" in words(tell.study(lab.ablate([*X])))
+
+
+def test_two_losses_are_not_stopped_at_one_target():
+    lab = Lab(helpers, X, y, replace(BRIEF, target_loss=0.5), 1)
+    [study] = lab.studies(Vary("loss", ["squared"], curves=True))
+    assert {len(curve) for arm in study.arms for curve in arm.runs["loss_curve"]} == {41}
+
+
+def test_networks_that_all_overflow_are_no_finding():
+    lab = Lab(helpers, X, y, replace(BRIEF, lr=100, l2=0.1), 1)
+    said = words(tell.findings(Findings(studies=lab.studies(Vary("width", [2])))))
+    assert "tell little" in said and "no measurable difference" not in said
+    assert "5 overflowed" in words(tell.spread(lab))
+
+
+def test_a_tied_choice_is_called_a_tie():
+    lab = Lab(helpers, X, y, BRIEF, 1)
+    for other, is_tie in (({"lr": 0.1 + 1e-9}, True), ({"lr": 1e-6}, False)):
+        choice = lab.choose([{"lr": 0.1}, other])
+        assert ("a tie" in words(tell.choice(choice, fitted(), ROWS))) == is_tie

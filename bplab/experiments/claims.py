@@ -84,6 +84,7 @@ class Verdict:
     claim: Claim
     code: str  # a key of VERDICTS
     comparison: Comparison | None = None
+    difference: Estimate | None = None  # what the verdict rests on: from `level`, if there is one
     level: float | None = None  # the accuracy that it was held against, if not another setting's
     diverged: int = 0  # networks
     cost: Comparison | None = None  # the harm that a refuted warning's change still does
@@ -125,17 +126,19 @@ def weigh(claim: Claim, changed: pd.DataFrame, usual: pd.DataFrame, folds: Folds
     comparison, level = compare(changed, usual, claim.measure, folds.samples), None
     accuracy, direction = changed["accuracy"].to_numpy(), DIRECTIONS[claim.expect]
     if isinstance(claim.against, dict):
-        side = comparison.difference.side_of(direction * claim.by)
+        difference = comparison.difference
         never_against = claim.measure == "accuracy" and (accuracy == usual["accuracy"]).all()
         never_against |= comparison.difference == Estimate(0, 0, 0)
     elif isinstance(claim.against, str):
         guessing = folds.guessing()[: len(accuracy)]
-        side = folds.over_guessing(changed).side_of(direction * claim.by)
+        difference = folds.over_guessing(changed)
         level, never_against = guessing.mean(), (direction * (accuracy - guessing) > -1e-12).all()
     else:
         level, never_against = claim.against, False
-        side = fold_accuracy(accuracy, folds.samples).side_of(level + direction * claim.by)
+        score = fold_accuracy(accuracy, folds.samples)
+        difference = Estimate(score.value - level, score.low - level, score.high - level)
 
+    side = difference.side_of(direction * claim.by)
     allows_ties = claim.expect in ("no higher", "no lower") and claim.by <= 0
     cost = None
     if np.isnan(comparison.difference.value):
@@ -148,7 +151,7 @@ def weigh(claim: Claim, changed: pd.DataFrame, usual: pd.DataFrame, folds: Folds
         code, cost = "refuted", harm(changed, usual, folds) if claim.warns else None
     diverged = changed["diverged"].sum() + usual["diverged"].sum()
     usual_learns = folds.over_guessing(usual).side_of(0) > 0
-    return Verdict(claim, code, comparison, level, int(diverged), cost, usual_learns)
+    return Verdict(claim, code, comparison, difference, level, int(diverged), cost, usual_learns)
 
 
 def harm(changed: pd.DataFrame, usual: pd.DataFrame, folds: Folds) -> Comparison | None:
@@ -172,6 +175,10 @@ def row(verdict: Verdict) -> list[object]:
     if comparison and verdict.code != "diverged":
         scores = comparison.changed, comparison.usual
         cells = [f"{s:{score_format}}" if np.isfinite(s) else tr("not reached") for s in scores]
-        ends = {key: f"{v:{difference_format}}" for key, v in vars(comparison.difference).items()}
-        cells.append(tr("{value} ({low} to {high})", **ends))
+        ends = {key: f"{v:{difference_format}}" for key, v in vars(verdict.difference).items()}
+        if claim.measure == "accuracy":
+            points = {key: end.removesuffix("%") for key, end in ends.items()}
+            cells.append(tr("{value} points ({low} to {high})", **points))
+        else:
+            cells.append(tr("{value} ({low} to {high})", **ends))
     return [claim.text, measure, *cells, verdict]

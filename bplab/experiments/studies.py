@@ -32,8 +32,11 @@ class Vary:
         """The reference comes first."""
         config = replace(config, **self.fixed)
         tried = [self.changes(value, config) for value in self.values]
+        fixed = self.fixed
+        if any("loss" in changes for changes in tried):  # a target suits one loss only
+            fixed = {"target_loss": None} | fixed
         own = {name: getattr(config, name, None) for changes in tried for name in changes}
-        return [(own | changes, self.fixed | changes) for changes in [{}, *tried]]
+        return [(own | changes, fixed | changes) for changes in [{}, *tried]]
 
     def changes(self, value: Any, config: Any) -> dict[str, Any]:
         if self.name == "width":
@@ -123,6 +126,11 @@ class Study:
     @property
     def others(self) -> list[Arm]:
         return [arm for arm in self.arms if arm is not self.reference]
+
+    @property
+    def learns(self) -> bool:
+        """Whether the reference measurably beats guessing."""
+        return self.folds.over_guessing(self.reference.runs).side_of(0) > 0
 
     def accuracy(self, arm: Arm) -> Estimate:
         return fold_accuracy(arm.runs["accuracy"], self.folds.samples)

@@ -38,6 +38,9 @@ PHRASES = {
 
 
 def title(study: Study) -> str:
+    tried, total = len(study.others), study.folds.X.shape[1]
+    if study.name == "features" and tried < total:
+        return tr("Features ({tried} of {total:,})", tried=tried, total=total)
     return tr(TITLES[study.name]) if study.name in TITLES else study.name
 
 

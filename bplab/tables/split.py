@@ -29,6 +29,7 @@ class Split:
     X: pd.DataFrame
     y: pd.Series
     notes: list[str]
+    test_file: str = ""  # its name, if the test rows come from a second file
 
     def __iter__(self) -> Iterator[Any]:
         """For `X_train, y_train, X_test, y_test = split(...)`."""
@@ -37,14 +38,22 @@ class Split:
 
 def split(table: Table, test: Any, seed: int) -> Split:
     """`test` is a fraction, row positions, a second file, or None to train on every row."""
-    X, y = table.by_line()
+    (X, y), test_file = table.by_line(), ""
     if test is None:
         return Split(X, y, X.iloc[:0], y.iloc[:0], X, y, [tr("No row is set aside for testing.")])
     if isinstance(test, str | PathLike):
         parts, notes = _by_file(table, Path(test))
-        X, y = parts[:2]
+        (X, y), test_file = parts[:2], Path(test).name
     elif isinstance(test, float) and 0 < test < 1:
         parts, notes = hold_out(X, y, test, seed), []
+        if _is_truth_table(X):
+            notes.append(
+                tr(
+                    "The table lists every combination of its features once, as a truth table "
+                    "does, so the network never sees the cases that are tested. To learn the "
+                    "whole table, set TEST = None."
+                )
+            )
     else:
         parts, notes = _by_position(table, test)
 
@@ -80,7 +89,11 @@ def split(table: Table, test: Any, seed: int) -> Split:
                 names=listing(f"'{name}'" for name in untested),
             )
         )
-    return Split(*parts, X, y, notes)
+    return Split(*parts, X, y, notes, test_file)
+
+
+def _is_truth_table(X: pd.DataFrame) -> bool:
+    return len(X) == 2 ** X.shape[1] and (X.nunique() == 2).all() and not X.duplicated().any()
 
 
 def _by_file(table: Table, path: Path) -> tuple[Parts, list[str]]:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from bplab.arrays import Array
 from bplab.experiments import scores
 from bplab.language import later, listed, tr, trn
-from bplab.show.display import joined
+from bplab.show.display import Picture, Text, joined
 from bplab.show.plot.canvas import (
     INK,
     Drawing,
@@ -23,6 +23,7 @@ from bplab.show.plot.canvas import (
 from bplab.show.plot.names import shortened
 from bplab.show.plot.plane import Plane, tints
 from bplab.show.plot.training import overflow
+from bplab.show.tell.testing import overflowed
 from bplab.training import Model
 
 MOST_RINGS, MOST_CLASSES = 30, 26
@@ -60,14 +61,20 @@ def ring(ax: Axes, points: Array, truth: Array, given: Array, count: int) -> Non
         ax.plot(*points[truth == code].T, marker, color=colour, ms=4.5, mec=INK, mew=0.4, zorder=4)
 
 
-@picture
-def predictions(model: Model, X: Any, y: Any, rows: str = "test") -> Drawing:
+def predictions(model: Model, X: Any, y: Any, rows: str = "test") -> Picture | Text:
     """The confusion matrix of some "test" or "training" rows, and the decision regions."""
     if rows not in WHICH_ROWS:
         choices = listed(map(repr, WHICH_ROWS))
         raise ValueError(
             tr("rows is {rows!r}. The choices are {choices}.", rows=rows, choices=choices)
         )
+    if model.diverged_at is not None:
+        return overflowed(model)
+    return confusion_and_regions(model, X, y, rows)
+
+
+@picture
+def confusion_and_regions(model: Model, X: Any, y: Any, rows: str = "test") -> Drawing:
     scaled, classes, names = model.encoder(X), model.classes, shortened(model.classes)
     last = f"z{len(model.params) // 2}"  # the scores still differ where the outputs round alike
     given = model.run(scaled)[1][last].argmax(axis=1)
@@ -105,7 +112,7 @@ def predictions(model: Model, X: Any, y: Any, rows: str = "test") -> Drawing:
                 "approximate."
             )
         )
-    return Drawing(figure, joined(*caption, overflow(model)))
+    return Drawing(figure, joined(*caption))
 
 
 @picture

@@ -44,9 +44,21 @@ def what_mattered(study: Study) -> str:
 
 
 def idle(studies: list[Study]) -> str:
-    names = [title(s) for s in studies if s.others and on_side(s, 0) == s.others]
-    if not names:
-        return ""
-    return tr(
-        "These studies found no measurable difference in accuracy: {names}.", names=listed(names)
-    )
+    level = [s for s in studies if s.others and on_side(s, 0) == s.others]
+    sentences = []
+    if names := [title(s) for s in level if s.learns]:
+        sentences.append(
+            tr(
+                "These studies found no measurable difference in accuracy: {names}.",
+                names=listed(names),
+            )
+        )
+    if names := [title(s) for s in level if not s.learns]:
+        sentences.append(
+            tr(
+                "These studies tell little, since the setting that they start from does no "
+                "measurably better than guessing: {names}.",
+                names=listed(names),
+            )
+        )
+    return joined(*sentences)

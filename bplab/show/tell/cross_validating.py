@@ -74,23 +74,23 @@ def scale(lab: Lab) -> Text:
 def cross_validation(headline: Headline) -> Text:
     if headline.runs.empty:
         return too_small(headline.folds)
-    sentences = [
-        tr(
-            "Over {n} networks, the cross-validated accuracy is {value:.1%} (95% interval "
-            "{low:.1%} to {high:.1%}).",
-            n=len(headline.runs),
-            **vars(headline.accuracy),
+    accuracy = tr(
+        "Over {n} networks, the cross-validated accuracy is {value:.1%} (95% interval "
+        "{low:.1%} to {high:.1%}).",
+        n=len(headline.runs),
+        **vars(headline.accuracy),
+    )
+    return say(accuracy, overflows(headline.runs), savings(headline.folds))
+
+
+def overflows(runs: pd.DataFrame) -> str:
+    if lost := int(runs["diverged"].sum()):
+        return trn(
+            "Of these, {n} overflowed and counts as 0%.",
+            "Of these, {n} overflowed and count as 0%.",
+            lost,
         )
-    ]
-    if lost := int(headline.runs["diverged"].sum()):
-        sentences.append(
-            trn(
-                "Of these, {n} overflowed and counts as 0%.",
-                "Of these, {n} overflowed and count as 0%.",
-                lost,
-            )
-        )
-    return say(*sentences, savings(headline.folds))
+    return ""
 
 
 def folds(headline: Headline) -> Table | Text:
@@ -104,7 +104,7 @@ def folds(headline: Headline) -> Table | Text:
         "Scores on the folds of the first repeat. Precision, recall and F1 are averaged over the "
         "classes in the fold."
     )
-    if (table == 0).any(axis=None):
+    if headline.runs["diverged"][:FOLDS].any() or table["referee"].max() == 0:
         caption = joined(caption, tr("A network that overflows scores 0."))
     if table["referee"].hasnans:
         caption = joined(
@@ -152,7 +152,8 @@ def spread(lab: Lab, **changes: Any) -> Text:
             n=len(runs),
             low=runs["accuracy"].min(),
             high=runs["accuracy"].max(),
-        )
+        ),
+        overflows(runs),
     )
 
 
@@ -168,11 +169,14 @@ def candidates(choice: Choice) -> Table | Text:
 def choice(choice: Choice, chosen: Model, rows: Split) -> Text:
     if choice.scores.empty:
         return say(tr("So nothing is chosen, and the settings stay as they are."))
-    return say(
+    sentences = [
         tr(
             "The highest F1 is that of {best}, with epochs={epochs}.",
             best=settings(choice.best),
             epochs=choice.config.epochs,
-        ),
-        test_result(chosen, rows),
-    )
+        )
+    ]
+    printed = choice.scores["F1"].round(3)
+    if (printed == printed.max()).sum() > 1:
+        sentences.append(tr("To three decimals it is a tie, so another would do as well."))
+    return say(*sentences, test_result(chosen, rows))

@@ -99,8 +99,15 @@ def lesson(study: Study) -> str:
     better, worse = on_side(study, 1), on_side(study, -1)
     if better:
         best = max(better, key=lambda arm: arm.runs["accuracy"].mean())
-        return tr("So it is worth training with {setting}.", setting=phrase(study, best))
-    if not worse and study.folds.over_guessing(study.reference.runs).side_of(0) <= 0:
+        if study.epochs is None:
+            return tr("So it is worth training with {setting}.", setting=phrase(study, best))
+        return trn(
+            "So within {n:,} epoch, it is worth training with {setting}.",
+            "So within {n:,} epochs, it is worth training with {setting}.",
+            study.epochs,
+            setting=phrase(study, best),
+        )
+    if not worse and not study.learns:
         return tr(
             "With {setting}, the networks do no measurably better than guessing ({share:.1%}), "
             "so this study tells little.",

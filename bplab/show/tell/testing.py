@@ -128,12 +128,14 @@ def mistakes(model: Model, rows: Split, most: int = 6) -> Table | Text:
     columns = {
         tr("true class"): names[truth],
         tr("predicted"): names[guess],
-        tr("P(true class)"): of_truth,
-        tr("P(predicted)"): chances.max(axis=1),
+        tr("probability of the true class"): of_truth,
+        tr("probability of the predicted"): chances.max(axis=1),
     }
     caption = tr("The mistakes on the test rows.")
     if not is_test:
         caption = tr("The mistakes on the training rows.")
+    if rows.test_file:
+        caption = joined(caption, tr("The lines are those of {file}.", file=rows.test_file))
     if len(wrong) > most:
         caption = joined(caption, tr("The worst {most} of {n:,}.", most=most, n=len(wrong)))
     return tabulate(by_line(pd.DataFrame(columns, X.index).iloc[wrong[:most]]), caption)

@@ -56,6 +56,14 @@ def recipe(model: Model, main: Any) -> Text:
         sentences.append(tr("The code in this notebook trained it."))
     elif model.backward is not model.math.backward:
         sentences.append(tr("Its gradients came from a backward pass written in this notebook."))
+    if model.validation:
+        sentences.append(
+            tr(
+                "It learnt from {rows:,} rows, and was validated on {held:,} more.",
+                rows=len(model.training[0]),
+                held=len(model.validation[0]),
+            )
+        )
     sentences.append(
         tr(ENDINGS[ending], last=model.epochs_run, kept=model.kept_epoch, target=target)
     )
