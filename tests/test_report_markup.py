@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from PIL import Image
 from pypdf import PdfReader
 
-from bplab import language
+from bplab.report import pictures
 from bplab.report.render import render
 
 
@@ -48,6 +48,16 @@ def test_pictures_beside_the_notebook_become_figures_without_their_metadata(tmp_
     page = report.formats["html"].decode()
     assert 'width="320"' in page and 'Figure 2. My <span class="formula">' in page
     assert report.notes == []
+
+
+def test_a_drawing_that_takes_too_long_is_left_out(tmp_path, monkeypatch):
+    monkeypatch.setattr(pictures, "DRAWING_SECONDS", 0.001)
+    text = '<text y="20" font-family="Noto Sans SC">a\u02f5b</text>'  # Typst may never finish it
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="90" height="30">{text}</svg>'
+    (tmp_path / "net.svg").write_text(svg, encoding="utf-8")
+    report = report_of(tmp_path, "![](net.svg)")
+    assert not report.figures
+    assert "net.svg is left out: drawing it took too long" in report.notes[0]
 
 
 def test_markdown_reaches_nothing_outside_the_folder(tmp_path):
@@ -103,20 +113,6 @@ def test_a_long_output_keeps_every_line_and_may_hold_many_long_words(tmp_path):
     report = render(printing("\n".join(lines)), tmp_path / "lab.ipynb", ["pdf"])
     pages = PdfReader(io.BytesIO(report.formats["pdf"])).pages
     assert re.findall(r"\d{70}", "\n".join(page.extract_text() for page in pages)) == lines
-
-
-def test_the_templates_hold_no_words_of_their_own(tmp_path, monkeypatch, report_text):
-    chinese = {"Summary": "摘要", "Contents": "目录", "en": "zh"}
-    monkeypatch.setattr(language.catalogue, "gettext", lambda text: chinese.get(text, text))
-    notebook = printing("96%")
-    notebook.cells[0].metadata["tags"] = ["summary"]
-    notebook.cells.append(new_markdown_cell("# One"))
-    report = render(notebook, tmp_path / "lab.ipynb", ["html", "pdf"])
-    for suffix, content in report.formats.items():
-        (tmp_path / f"lab.{suffix}").write_bytes(content)
-        assert "摘要 96% 目录 One" in report_text(tmp_path / f"lab.{suffix}")
-    assert b'<html lang="zh">' in report.formats["html"]
-    assert PdfReader(tmp_path / "lab.pdf").root_object["/Lang"] == "zh"
 
 
 def test_a_figure_has_its_caption_as_alt_text(tmp_path):

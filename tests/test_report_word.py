@@ -14,6 +14,7 @@ from lxml import etree
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from PIL import Image
 
+from bplab.report import typography
 from bplab.report.render import render
 
 TEXT = r"""
@@ -58,14 +59,16 @@ ORDER = {
 }
 
 
-@pytest.fixture(scope="module")
-def content(tmp_path_factory, write_notebook):
+@pytest.fixture(scope="module", params=[False, True], ids=["Latin", "East Asian"])
+def content(request, tmp_path_factory, write_notebook):
     path = tmp_path_factory.mktemp("word") / "lab.ipynb"
     Image.new("RGB", (9, 9)).save(path.with_name("dot.png"))
     notebook = write_notebook(path, f"%% markdown{TEXT}%% code\nx = 'lesson'", lesson=True)
     printed = [new_output("stream", text="2")]
     notebook.cells += [new_markdown_cell(TEXT), new_code_cell("print(2)", outputs=printed)]
-    return io.BytesIO(render(notebook, path, ["docx"]).formats["docx"])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(typography, "is_east_asian", lambda: request.param)
+        return io.BytesIO(render(notebook, path, ["docx"]).formats["docx"])
 
 
 @pytest.fixture(scope="module")
@@ -97,7 +100,7 @@ def test_word_is_asked_for_the_page_numbers(content):
 
 
 def test_tables_are_styled(content):
-    tables = docx.Document(content).tables
+    tables = [found for found in docx.Document(content).tables if found.style.name != "Cover"]
     assert len(tables) == 2
     for found in tables:
         assert found.style.element.xpath("w:tblPr/w:tblBorders/w:top")

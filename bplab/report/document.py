@@ -13,7 +13,7 @@ from bplab.language import tr
 from bplab.notebooks import work
 from bplab.notebooks.files import cell_name, outputs, tags
 from bplab.notebooks.run import Options
-from bplab.report import cells, formulas, markup, pandoc, pictures, tables
+from bplab.report import cells, formulas, markup, pandoc, pictures, tables, typography
 from bplab.report.pandoc import Node, attributes, node, plain_text, rewrite, words
 from bplab.report.privacy import path_hider
 from bplab.report.worksheet import as_report
@@ -168,5 +168,5 @@ class _Numbering:
         label = tr("Figure {number}.", number=len(self.document.figures))
         alt = plain_text(legend) or label
         picture = node("Image", [attributes(**dict(pairs), alt=alt), words(alt), [name, ""]])
-        legend = words(f"{label} ") + legend
+        legend = words(label + typography.after_label()) + legend
         return node("Figure", [attributes(), pandoc.caption(legend), [node("Plain", [picture])]])

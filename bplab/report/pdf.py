@@ -1,7 +1,7 @@
 """The report as a PDF, typeset by Typst."""
 
 import re
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, zip_longest
 from pathlib import Path
 
 import typst
@@ -63,8 +63,24 @@ def _blocks(passages: list[Passage]) -> list[Node]:
     """Each passage under a comment that names its cell, for error messages."""
     blocks = []
     for passage in passages:
-        blocks += [raw("typst", ORIGIN + " ".join(passage.origin.split())), *passage.blocks]
+        blocks.append(raw("typst", ORIGIN + " ".join(passage.origin.split())))
+        for block, following in zip_longest(passage.blocks, passage.blocks[1:]):
+            if block["t"] == "Para" and _is_formula(following):
+                blocks += _within("lead-in", [block])
+            else:
+                blocks.append(block)
     return blocks
+
+
+def _is_formula(block: Node | None) -> bool:
+    match block:
+        case {"t": "Para", "c": [{"t": "Math"} as formula]}:
+            return is_displayed(formula)
+    return False
+
+
+def _within(function: str, blocks: list[Node]) -> list[Node]:
+    return [raw("typst", f"#{function}["), *blocks, raw("typst", "]")]
 
 
 def _literal(item: Node) -> list[Node] | None:
@@ -81,8 +97,8 @@ def _literal(item: Node) -> list[Node] | None:
         case "Image", [[_, _, [["width", pixels], ["alt", alt]]], _, [name, _]]:  # pandoc drops alt
             size = f"{pixels}in / 96"
             return [raw_inline("typst", f'#image("{name}", width: {size}, alt: {_string(alt)});')]
-        case "Div", [[_, ["own"], _], blocks]:
-            return [raw("typst", "#own["), *rewrite(blocks, _literal), raw("typst", "]")]
+        case "Div", [[_, ["own"], _], [label, *blocks]]:
+            return _within("own", rewrite([*_within("lead-in", [label]), *blocks], _literal))
     return None
 
 

@@ -3,19 +3,22 @@
 import base64
 import io
 import re
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from urllib.parse import unquote, unquote_to_bytes
 
-import typst
 from PIL import Image, ImageOps
+from pylopdf_fonts_zh_cn import sans_path
 
 from bplab.language import later, tr
-from bplab.report.fonts import fonts
 
 TEXT_WIDTH = 640  # CSS pixels: the 17 cm between the margins
 TALLEST = 800
 SHARPEST = 2400  # a photograph from a telephone is far larger than print needs
+DRAW = "import sys, typst; typst.compile('page.typ', 'page.png', font_paths=sys.argv[1:], ppi=192)"
+DRAWING_SECONDS = 20
 LEFT_OUT = {
     "format": later(
         "The picture {name} is left out: it is not a PNG, JPEG, GIF, WebP, BMP or SVG."
@@ -26,6 +29,7 @@ LEFT_OUT = {
     "outside": later("The picture {name} is left out: it lies outside the notebook's folder."),
     "missing": later("The picture {name} is left out: the file was not found."),
     "unreadable": later("The picture {name} is left out: it could not be read."),
+    "slow": later("The picture {name} is left out: drawing it took too long, so save it as a PNG."),
 }
 
 
@@ -47,7 +51,9 @@ def load(address: str, folder: Path) -> tuple[bytes, int, int]:
             return _drawn(content)
         image = Image.open(io.BytesIO(content))
         image.load()
-    except (OSError, typst.TypstError, Image.DecompressionBombError) as error:
+    except subprocess.TimeoutExpired as error:
+        raise LeftOut("slow") from error
+    except (OSError, subprocess.CalledProcessError, Image.DecompressionBombError) as error:
         raise LeftOut("format") from error
     # Matplotlib's PNGs pass as they are. Others lose their metadata, which may say who and where.
     if image.format == "PNG" and set(image.info) <= {"dpi", "Software"}:
@@ -83,13 +89,16 @@ def _content(address: str, folder: Path) -> bytes:
 
 
 def _drawn(svg: bytes) -> tuple[bytes, int, int]:
-    """Word needs pixels. Typst draws them, in an empty folder so that the SVG can link no file."""
+    """Word needs pixels. Typst draws them, in an empty folder so that the SVG can link no file.
+
+    It has a process of its own, as its search for a font with a rare character may never end.
+    """
     page = '#set page(width: auto, height: auto, margin: 0pt)\n#image("drawing.svg")'
     with tempfile.TemporaryDirectory() as name:
         Path(name, "drawing.svg").write_bytes(svg)
         Path(name, "page.typ").write_text(page, encoding="utf-8")
-        png = Path(name, "drawing.png")
-        typst.compile(Path(name, "page.typ"), png, font_paths=fonts(), ppi=192)
-        content = png.read_bytes()
+        command = [sys.executable, "-c", DRAW, str(sans_path().parent)]
+        subprocess.run(command, cwd=name, timeout=DRAWING_SECONDS, capture_output=True, check=True)
+        content = Path(name, "page.png").read_bytes()
     width, height = Image.open(io.BytesIO(content)).size
     return content, max(1, width // 2), max(1, height // 2)

@@ -7,6 +7,7 @@ from unicodedata import east_asian_width
 from bplab.language import tr
 from bplab.report.pandoc import Node, attributes, caption, descendants, node, plain_text, words
 from bplab.report.pictures import TEXT_WIDTH
+from bplab.report.typography import after_label
 
 Cell = list[Node]
 Rows = list[list[Cell]]
@@ -40,6 +41,10 @@ def lay_out(head: Rows, body: Rows, number: int, title: list[Node]) -> list[Node
     floors = [PICTURE if has_picture else 0 for has_picture in pictured]
     most = [max(floor, *map(_width, t)) + PADDING for floor, t in zip(floors, texts)]
     least = [max(floor, *map(_word_width, t)) + PADDING for floor, t in zip(floors, texts)]
+    if sum(most) > LINE:  # a header wraps before the rows under it do
+        most = [
+            max([w, *(_width(x) + PADDING for x in t[len(head) :])]) for w, t in zip(least, texts)
+        ]
     numeric = [all(NUMBER.fullmatch(text) for text in column[len(head) :]) for column in texts]
 
     parts = [[0]]
@@ -56,7 +61,7 @@ def lay_out(head: Rows, body: Rows, number: int, title: list[Node]) -> list[Node
         if tables:
             legend = words(tr("Table {number}, continued.", number=number))
         else:
-            legend = words(tr("Table {number}.", number=number) + " ") + title
+            legend = words(tr("Table {number}.", number=number) + after_label()) + title
         tables.append(_table(top, rest, legend, specs))
     return tables
 

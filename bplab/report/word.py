@@ -12,7 +12,7 @@ from docx.shared import Cm, Inches, Pt
 from lxml.etree import strip_tags
 
 from bplab.language import tr
-from bplab.report import word_math
+from bplab.report import typography, word_east_asian, word_math
 from bplab.report.convert import convert
 from bplab.report.document import Document
 from bplab.report.pandoc import (
@@ -44,11 +44,16 @@ def write(document: Document, folder: Path) -> bytes:
     written = convert(document, rewrite(blocks, word_math.prepare), "docx", folder)
     word = docx.Document(io.BytesIO(written))
     _set_own_work(word)
-    _set_styles(word)
+    _set_styles(word, "styles.xml")
     _set_page(word)
     _set_tables(word)
     _set_pictures(word, blocks)
     _set_bookmarks(word)
+    _set_formulas(word)
+    if typography.is_east_asian():
+        _set_styles(word, "styles-east-asian.xml")
+        word_east_asian.restyle(word, document)
+    word.core_properties.language = typography.language_tag()
     word.save(saved := io.BytesIO())
     return saved.getvalue()
 
@@ -96,10 +101,12 @@ def _set_own_work(word: Any) -> None:
     strip_tags(word.element, "own")
 
 
-def _set_styles(word: Any) -> None:
-    """Put the styles of templates/styles.xml in place of pandoc's."""
+def _set_styles(word: Any, template: str) -> None:
+    """Put a template's styles in place of those of the same name."""
+    names = {"language": typography.language_tag(), "body": tr("SimSun"), "heading": tr("SimHei")}
+    filled = (TEMPLATES / template).read_text(encoding="utf-8").format(**names)
     styles = word.styles.element
-    defaults, *ours = parse_xml((TEMPLATES / "styles.xml").read_bytes())
+    defaults, *ours = parse_xml(filled.encode())
     styles.replace(styles.find(qn("w:docDefaults")), defaults)
     for style in ours:
         for old in styles.xpath(f'w:style[@w:styleId="{style.styleId}"]'):
@@ -128,6 +135,12 @@ def _set_pictures(word: Any, blocks: list[Node]) -> None:
         width = Inches(int(dict(picture["c"][0][2])["width"]) / 96)
         shape.width, shape.height = width, round(shape.height * width / shape.width)
         shape._inline.attrib.update({"distL": "0", "distR": "0"})  # LibreOffice would add a gap
+
+
+def _set_formulas(word: Any) -> None:
+    """A displayed one stays on the page of the words that lead to it."""
+    for line in word.element.xpath("w:body/w:p[following-sibling::*[1]/m:oMathPara][w:r]"):
+        line.get_or_add_pPr().keepNext_val = True
 
 
 def _set_bookmarks(word: Any) -> None:

@@ -17,6 +17,18 @@ local function joined(inlines)
   return result
 end
 
+local function is_wide(inline, at)
+  local sign = inline and pandoc.text.sub(pandoc.utils.stringify(inline), at, at) or ""
+  return pandoc.layout.real_length(sign) == 2
+end
+
+-- A new line between two Chinese characters is no space.
+local function unbroken(inlines)
+  return inlines:filter(function(inline, i)
+    return not (inline.t == "SoftBreak" and is_wide(inlines[i - 1], -1) and is_wide(inlines[i + 1], 1))
+  end)
+end
+
 -- Markdown has no captions, so a paragraph "Table: ..." just above a table becomes one.
 local function captioned(blocks)
   for i = #blocks - 1, 1, -1 do
@@ -36,7 +48,8 @@ function Reader(input)
     local format, text = fragment[1], fragment[2]
     if format == "markdown" then
       local options = { wrap_text = "none", highlight_method = "none" }
-      text = pandoc.write(pandoc.read(text .. "\n", markdown), "html", options)
+      local read = pandoc.read(text .. "\n", markdown):walk({ Inlines = unbroken })
+      text = pandoc.write(read, "html", options)
     end
     divs:insert(pandoc.Div(pandoc.read("<body>" .. text, "html", nil, no_files).blocks))
   end

@@ -3,9 +3,10 @@
 <w:styles xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">
   <w:docDefaults>
     <w:rPrDefault><w:rPr>
-      <w:rFonts w:ascii="Times New Roman" w:hAnsi="Times New Roman" w:eastAsia="SimSun"/>
-      <w:sz w:val="20"/><w:lang w:val="en-GB" w:eastAsia="zh-CN"/>
+      <w:rFonts w:ascii="Times New Roman" w:hAnsi="Times New Roman" w:eastAsia="{body}"/>
+      <w:sz w:val="20"/><w:lang w:val="{language}" w:eastAsia="zh-CN"/>
     </w:rPr></w:rPrDefault>
+    <w:pPrDefault><w:pPr><w:widowControl/></w:pPr></w:pPrDefault>
   </w:docDefaults>
   <w:style w:type="paragraph" w:styleId="BodyText">
     <w:name w:val="Body Text"/><w:basedOn w:val="Normal"/><w:qFormat/>
@@ -60,12 +61,12 @@
   </w:style>
   <w:style w:type="paragraph" w:styleId="ImageCaption" w:customStyle="1">
     <w:name w:val="Image Caption"/><w:basedOn w:val="Normal"/><w:qFormat/>
-    <w:pPr><w:spacing w:before="40" w:after="140"/><w:jc w:val="center"/></w:pPr>
+    <w:pPr><w:keepLines/><w:spacing w:before="40" w:after="140"/><w:jc w:val="center"/></w:pPr>
     <w:rPr><w:sz w:val="18"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="TableCaption" w:customStyle="1">
     <w:name w:val="Table Caption"/><w:basedOn w:val="Normal"/><w:qFormat/>
-    <w:pPr><w:keepNext/><w:spacing w:before="140" w:after="60"/><w:jc w:val="center"/></w:pPr>
+    <w:pPr><w:keepNext/><w:keepLines/><w:spacing w:before="140" w:after="60"/><w:jc w:val="center"/></w:pPr>
     <w:rPr><w:sz w:val="18"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="TableText" w:customStyle="1">
@@ -75,7 +76,7 @@
   </w:style>
   <w:style w:type="paragraph" w:styleId="SourceCode" w:customStyle="1">
     <w:name w:val="Source Code"/><w:basedOn w:val="Normal"/><w:qFormat/>
-    <w:pPr><w:shd w:val="clear" w:color="auto" w:fill="F5F5F5"/><w:spacing w:before="80" w:after="80"/></w:pPr>
+    <w:pPr><w:keepNext/><w:shd w:val="clear" w:color="auto" w:fill="F5F5F5"/><w:spacing w:before="80" w:after="80"/></w:pPr>
     <w:rPr><w:sz w:val="16"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="OwnWork" w:customStyle="1">
@@ -91,6 +92,10 @@
     <w:name w:val="Verbatim Char"/>
     <w:rPr><w:rFonts w:ascii="Consolas" w:hAnsi="Consolas"/><w:sz w:val="16"/></w:rPr>
   </w:style>
+  <w:style w:type="character" w:styleId="CommentTok" w:customStyle="1">
+    <w:name w:val="CommentTok"/><w:basedOn w:val="VerbatimChar"/>
+    <w:rPr><w:i/><w:color w:val="5F6B76"/></w:rPr>
+  </w:style>
   <w:style w:type="character" w:styleId="Hyperlink">
     <w:name w:val="Hyperlink"/>
     <w:rPr><w:color w:val="1F4E79"/></w:rPr>
@@ -103,7 +108,7 @@
         <w:top w:val="single" w:sz="6"/><w:bottom w:val="single" w:sz="6"/>
         <w:insideH w:val="single" w:sz="2" w:color="D7D7D7"/>
       </w:tblBorders>
-      <w:tblCellMar><w:left w:w="80" w:type="dxa"/><w:right w:w="80" w:type="dxa"/></w:tblCellMar>
+      <w:tblCellMar><w:left w:w="110" w:type="dxa"/><w:right w:w="110" w:type="dxa"/></w:tblCellMar>
     </w:tblPr>
     <w:tblStylePr w:type="firstRow">
       <w:tcPr><w:tcBorders><w:bottom w:val="single" w:sz="4"/></w:tcBorders></w:tcPr>
