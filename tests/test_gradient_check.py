@@ -272,6 +272,12 @@ def test_a_summed_loss_is_told_the_batch_size():
     assert own_check({"d2": "(a2 - Y) * len(Y)"}, total=np.sum).ok
 
 
+@pytest.mark.parametrize("scale", [1 / 3, 2.5])
+def test_a_scaled_loss_is_told_as_a_factor(scale):
+    result = own_check({}, total=lambda losses: scale * np.mean(losses))
+    assert result.faults[0].facts.get("factor") == pytest.approx(1 / scale)
+
+
 def test_other_keys_are_named():
     result = own_check({}, backward=lambda params, *_: {f"d{k}": p for k, p in params.items()})
     assert result.code == "keys" and "dW2" in result.message

@@ -8,7 +8,8 @@ import numpy as np
 
 from bplab.gradients.compare import compare, explain_error, lacks_keys
 from bplab.gradients.differences import Truth
-from bplab.gradients.faults import Fault, sentences
+from bplab.gradients.faults import Fault
+from bplab.show.display import joined
 
 
 class Disagreement(AssertionError):
@@ -19,7 +20,7 @@ class Disagreement(AssertionError):
         self.code, self.where = fault.code, fault.facts["where"]
 
     def __str__(self) -> str:
-        return sentences(self.args)
+        return joined(*self.args)
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback, which would only lead into the checker."""

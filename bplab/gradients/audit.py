@@ -12,9 +12,9 @@ from bplab.arrays import Array, Params, layer_sizes
 from bplab.gradients import audit_tables, audit_training, reference
 from bplab.gradients.agreement import Disagreement, looking_at, require
 from bplab.gradients.check import RETRIED, Check, check_gradients
-from bplab.gradients.faults import Fault, sentences
+from bplab.gradients.faults import Fault
 from bplab.language import later, tr
-from bplab.show.display import Bundle, say, settings
+from bplab.show.display import Bundle, joined, say, settings
 from bplab.tables.coding import Dataset
 from bplab.training import Math, Model
 
@@ -48,7 +48,7 @@ class Proof:
     def __str__(self) -> str:
         facts = vars(self) | {"sizes": "-".join(map(str, self.sizes))}
         matched = tr(ALL if self.count == self.total else SAMPLED, **facts)
-        return sentences([matched, tr(RETRIED)]) if self.retried else matched
+        return joined(matched, tr(RETRIED)) if self.retried else matched
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         return say(self)._repr_mimebundle_()

@@ -114,4 +114,6 @@ def layer_suspects(network: Network, k: int, given_dW: Array) -> Iterator[tuple[
             yield Fault("updated_early", name=error, **facts), gradients(delta - rate * shift)
         guesses = slips.hidden_slips(error, above, W, z, function, network.activations)
     for fault, guess in guesses:
-        yield fault, gradients(guess)
+        # A multiple of the right error, as when the loss is scaled, is told as a factor.
+        if not np.allclose(best_factor(delta, guess) * guess, delta, rtol=1e-5, atol=1e-9):
+            yield fault, gradients(guess)

@@ -11,9 +11,9 @@ from bplab.arrays import Array, Forward, Loss, Params
 from bplab.gradients.blame import Network, blame
 from bplab.gradients.compare import attempt, is_off, lacks_keys
 from bplab.gradients.differences import Truth, measure
-from bplab.gradients.faults import Fault, sentences
+from bplab.gradients.faults import Fault
 from bplab.language import later, listed, tr
-from bplab.show.display import Bundle, say
+from bplab.show.display import Bundle, joined, say
 
 RETRIED = later(
     "Those that these weights put on a kink, or too near 0 to measure, were compared at random "
@@ -23,7 +23,7 @@ RETRIED = later(
 
 @dataclass(frozen=True)
 class Check:
-    wrong: list[str]  # the keys whose gradient is off, or was not given
+    wrong: list[str]  # the keys whose gradient is off: all, if none could be compared
     faults: list[Fault]  # the cause comes first
     measured: Params = field(repr=False)  # the finite differences; NaN where not sampled
     retried: bool = False  # at random weights, since those given could hide a fault
@@ -48,14 +48,14 @@ class Check:
     @property
     def message(self) -> str:
         if not self.answered:
-            return sentences(self.faults)
+            return joined(*self.faults)
         if not self.ok:
             right = [name for name in self.measured if name not in self.wrong]
             parts = [tr("These weights hide a fault that others show.")] if self.retried else []
             parts.append(tr("Wrong: {names}.", names=listed(self.wrong)))
             if right:
                 parts.append(tr("Right: {names}.", names=listed(right)))
-            return sentences([*parts, *self.faults])
+            return joined(*parts, *self.faults)
         if self.count == self.total:
             matched = tr("All {count} gradients match their finite differences.", count=self.count)
         else:
@@ -64,7 +64,7 @@ class Check:
                 count=self.count,
                 total=self.total,
             )
-        return sentences([matched, tr(RETRIED)]) if self.retried else matched
+        return joined(matched, tr(RETRIED)) if self.retried else matched
 
     def __bool__(self) -> bool:
         return self.ok
@@ -140,10 +140,9 @@ def measure_network(network: Network, sample: int | None) -> dict[str, Truth]:
 def judge(backward: Callable, network: Network, truth: dict[str, Truth]) -> Check:
     params, measured = network.params, {name: each.value for name, each in truth.items()}
     grads, faults = attempt(backward, params, network.forward(params, network.X)[1], network.Y)
-    if faults:
+    if faults := faults or lacks_keys(grads, params):
         return Check([*params], faults, measured, answered=False)
-    found = grads if isinstance(grads, dict) else {}
-    wrong = [name for name in params if is_off(found.get(name), truth[name])]
+    wrong = [name for name in params if is_off(grads[name], truth[name])]
     if wrong:
-        faults = lacks_keys(grads, params) or blame(network, wrong, grads, truth)
+        faults = blame(network, wrong, grads, truth)
     return Check(wrong, faults, measured)

@@ -1,6 +1,5 @@
 """What can be wrong with an answer: a code and its facts, and last of all the words for it."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from bplab.language import later, listed, tr
@@ -19,10 +18,6 @@ class Fault:
     def __str__(self) -> str:
         facts = {key: listed(f) if isinstance(f, list) else f for key, f in self.facts.items()}
         return tr(WORDS[self.code], **facts)
-
-
-def sentences(parts: Iterable[object]) -> str:
-    return " ".join(map(str, parts))
 
 
 WORDS = {

@@ -11,11 +11,11 @@ import numpy as np
 from IPython.display import display
 
 from bplab.gradients import sources
-from bplab.gradients.faults import Fault, sentences
+from bplab.gradients.faults import Fault
 from bplab.gradients.sources import StandIn
 from bplab.gradients.steps import EXERCISES, STEPS, Step
 from bplab.language import later, listed, tr
-from bplab.show.display import Bundle, say
+from bplab.show.display import Bundle, joined, say
 
 EVERY_STEP = STEPS | EXERCISES
 BLANKS = {"blank", "no_return", "no_number"}
@@ -48,7 +48,7 @@ class Mark:
     def __str__(self) -> str:
         title = EVERY_STEP[self.name].title if self.name else tr("Worked by hand")
         reasons = [] if self.code == "blank" else self.faults
-        return sentences([tr(VERDICTS[self.verdict], title=title), *reasons])
+        return joined(tr(VERDICTS[self.verdict], title=title), *reasons)
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         return say(self)._repr_mimebundle_()

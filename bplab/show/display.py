@@ -86,7 +86,7 @@ class Picture:
         return data, {"bplab": about, "image/png": {"width": self.width, "alt": self.alt}}
 
     def caption_html(self) -> str:
-        style = f"max-width: {self.width}px; line-height: 1.4; font-style: italic; padding: 0.4em 0"
+        style = f"max-width: {self.width}px; line-height: 1.4; padding: 0.4em 0"
         return f'<div class="{NO_MATH}" style="{style}">{escape(self.caption)}</div>'
 
     def caption_bundle(self) -> Bundle:

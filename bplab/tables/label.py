@@ -6,6 +6,7 @@ from os.path import commonprefix
 import numpy as np
 
 from bplab.language import tr
+from bplab.show.display import joined
 from bplab.tables.cells import FEW
 from bplab.tables.columns import Column
 from bplab.tables.leaks import is_grouped, same_classes
@@ -19,7 +20,7 @@ def question(*sentences: str) -> str:
         "Give the label's name or its position, counted from 0: as LABEL in the settings cell, "
         "with --label on the command line, or as label= in read_table."
     )
-    return " ".join([*filter(None, sentences), how])
+    return joined(*sentences, how)
 
 
 def is_named_label(column: Column) -> bool:

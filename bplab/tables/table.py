@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from bplab.language import tr, trn
+from bplab.show.display import joined
 from bplab.tables.columns import Column, to_columns
 from bplab.tables.grid import find_grid
 from bplab.tables.label import (
@@ -136,12 +137,12 @@ def _as_list(keys: Keys) -> list[Key]:
     return [keys] if isinstance(keys, str) or not isinstance(keys, Iterable) else list(keys)
 
 
-def _find(key: Key, columns: list[Column], joined: Iterable[Column] = ()) -> Column:
+def _find(key: Key, columns: list[Column], merged: Iterable[Column] = ()) -> Column:
     """A name comes before a position, so `"2"` finds a column called 2 if there is one."""
     if isinstance(key, str):
         exact = [column for column in columns if column.name == key]
         if matches := exact or [
-            c for c in [*columns, *joined] if fold(c.name) == fold(key.strip())
+            c for c in [*columns, *merged] if fold(c.name) == fold(key.strip())
         ]:
             return matches[0]
     if re.fullmatch(r"-?\d+", str(key).strip()) and -len(columns) <= int(key) < len(columns):
@@ -176,7 +177,7 @@ def _explain(left_out: dict[Column, Reason]) -> list[str]:
 
 def _no_features(left_out: dict[Column, Reason]) -> ValueError:
     problem = tr("No feature is left. Add a column of measurements, or name one in KEEP.")
-    return ValueError(" ".join([problem, *_explain(left_out)]))
+    return ValueError(joined(problem, *_explain(left_out)))
 
 
 def _check_inputs(features: list[Column]) -> None:
