@@ -1,6 +1,5 @@
 """What reaches the screen: captions, alt text, sentences and tables."""
 
-import gettext
 
 import pandas as pd
 from bs4 import BeautifulSoup
@@ -52,14 +51,10 @@ def test_jupyterlab_shows_each_caption_and_alt_text(tmp_path, write_notebook, ju
         assert caption.bounding_box()["y"] > image.bounding_box()["y"]
 
 
-def test_a_catalogue_can_join_sentences_without_spaces(monkeypatch):
-    class Spaceless(gettext.NullTranslations):
-        def gettext(self, message):
-            return {"{first} {second}": "{first}{second}"}.get(message, message)
-
+def test_chinese_joins_sentences_without_spaces():
     assert str(say("One {x}.", "", "Two.")) == "One {x}. Two."
-    monkeypatch.setattr(language, "catalogue", Spaceless())
-    assert str(say("一。", "二。", "三。")) == "一。二。三。"
+    with language.speaking("zh"):
+        assert str(say("一。", "二。", "三。")) == "一。二。三。"
 
 
 def test_words_stand_left_and_numbers_right():
