@@ -1,4 +1,4 @@
-"""The `bplab` command."""
+"""The `bplab` command. Each subcommand imports what it needs, since all of it takes seconds."""
 
 import argparse
 import io
@@ -6,16 +6,10 @@ import signal
 import sys
 from pathlib import Path
 
-from bplab.classroom.command import verify_class
 from bplab.errors import WorkbookError
 from bplab.language import language_of, languages, speaking, tr
-from bplab.notebooks import editions
-from bplab.notebooks.files import read
-from bplab.notebooks.handed_in import find, folders
-from bplab.notebooks.run import Options
-from bplab.report.export import export
-from bplab.report.render import WRITERS
 
+FORMATS = ["html", "pdf", "docx"]
 VERIFY = """Rerun each handed-in notebook in a temporary copy of its folder, and compare its stored
 text outputs with the fresh ones. What varies from run to run, such as a timing, does not fail.
 Outputs that were cleared or never made do. The exit status is 0 only if every folder reproduces.
@@ -41,6 +35,8 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _new(given: argparse.Namespace) -> int:
+    from bplab.notebooks import editions
+
     lines = editions.new(
         given.folder,
         worksheet=given.worksheet,
@@ -53,6 +49,11 @@ def _new(given: argparse.Namespace) -> int:
 
 
 def _report(given: argparse.Namespace) -> int:
+    from bplab.notebooks.files import read
+    from bplab.notebooks.handed_in import find
+    from bplab.notebooks.run import Options
+    from bplab.report.export import export
+
     path = find(given.notebook)
     notebook = read(path)
     with speaking(language_of(notebook)):
@@ -68,6 +69,9 @@ def _report(given: argparse.Namespace) -> int:
 
 
 def _verify(given: argparse.Namespace) -> int:
+    from bplab.classroom.command import verify_class
+    from bplab.notebooks.handed_in import folders
+
     return 0 if verify_class(folders(given.folders), given.timeout, given.csv) else 1
 
 
@@ -88,7 +92,7 @@ def _parser() -> argparse.ArgumentParser:
     report.set_defaults(command=_report)
     add = report.add_argument
     add("notebook", nargs="?", type=Path, default=Path(), metavar="NOTEBOOK", help="default: here")
-    add("--to", nargs="+", choices=list(WRITERS), default=list(WRITERS), help="default: all three")
+    add("--to", nargs="+", choices=FORMATS, default=FORMATS, help="default: all three")
     add("--data", type=Path, metavar="FILE", help="a table to use instead of the setting DATA")
     add("--label", metavar="COLUMN", help="the name of the column that holds the classes")
     add("--out", type=Path, metavar="FOLDER", help="default: exports, beside the notebook")

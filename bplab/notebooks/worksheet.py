@@ -10,7 +10,7 @@ import re
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from bplab.gradients import STEPS
+from bplab import gradients  # its STEPS load scikit-learn, which only a worksheet waits for
 from bplab.language import later, tr
 from bplab.notebooks.files import tags
 from bplab.notebooks.writing import CONCLUSION, DISCUSSION
@@ -90,7 +90,7 @@ def _converted(cell: NotebookNode) -> list[NotebookNode]:
     elif tags(cell) & {"step", "exercise"}:
         name, cell.source = _blank(cell.source)
         cell.metadata.tags = sorted({*tags(cell), *ANSWER})
-        if name in STEPS:
+        if name in gradients.STEPS:
             return [cell, _hint(name)]
     return [cell]
 
@@ -104,7 +104,8 @@ def _blank(source: str) -> tuple[str, str]:
 
 
 def _hint(name: str) -> NotebookNode:
-    folded = f"<details><summary>{tr('Hint')}</summary>\n\n{STEPS[name].hint}\n\n</details>"
+    hint = gradients.STEPS[name].hint
+    folded = f"<details><summary>{tr('Hint')}</summary>\n\n{hint}\n\n</details>"
     return _on_screen(f"hint-{name}", folded)
 
 
