@@ -8,7 +8,7 @@ from nbformat.v4 import new_markdown_cell, new_raw_cell
 
 from bplab.language import listed, tr
 from bplab.notebooks import work
-from bplab.notebooks.carry import code, prose, settings
+from bplab.notebooks.carry import calls, code, prose, settings
 from bplab.notebooks.files import cell_name, tags
 from bplab.translation.code import reworded
 from bplab.translation.notebook import texts
@@ -47,6 +47,12 @@ class _Carrier:
         self.lesson = {cell.id: cell for cell in copy.deepcopy(edition.cells)}
         self.imports = code.imports(_programs(edition))
         self.lost = code.defined(_programs(old)) - code.defined(_programs(edition))
+        theirs = code.defined(cell.source for cell in old.cells if not work.lesson_id(cell))
+        self.owners = {
+            name: path
+            for name, path in calls.owners(_programs(edition)).items()
+            if name == "bplab" or name not in theirs
+        }
         self.notes: list[str] = []
 
     def lesson_cell(self, cell: NotebookNode, name: str) -> NotebookNode | None:
@@ -120,7 +126,8 @@ class _Carrier:
 
     def _runnable(self, source: str) -> str:
         source = code.with_imports(code.without_marking(source), self.imports)
-        if missing := sorted(code.needed(source) & self.lost):
+        gone = sorted(code.needed(source) & self.lost)
+        if missing := calls.outdated(source, self.owners) + gone:
             why = tr("It uses {names}, which this edition lacks.", names=listed(missing))
             raise code.CannotRun(why)
         self.lost -= code.defined([source])

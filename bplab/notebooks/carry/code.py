@@ -26,7 +26,7 @@ def parse(source: str) -> ast.Module:
 
 def defined(sources: Iterable[str]) -> set[str]:
     names = set()
-    for node in _nodes(sources):
+    for node in nodes(sources):
         match node:
             case ast.Name(name, ast.Store()) | ast.FunctionDef(name) | ast.ClassDef(name):
                 names.add(name)
@@ -37,15 +37,15 @@ def defined(sources: Iterable[str]) -> set[str]:
 
 def needed(source: str) -> set[str]:
     """The names that this code takes from other cells."""
-    nodes = _nodes([source])
-    parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
-    used = {node.id for node in nodes if isinstance(node, ast.Name)}
+    parts = nodes([source])
+    parameters = {node.arg for node in parts if isinstance(node, ast.arg)}
+    used = {node.id for node in parts if isinstance(node, ast.Name)}
     return used - parameters - defined([source])
 
 
 def imports(sources: Iterable[str]) -> dict[str, str]:
     """The module from which this code imports each name."""
-    found = [node for node in _nodes(sources) if isinstance(node, ast.ImportFrom)]
+    found = [node for node in nodes(sources) if isinstance(node, ast.ImportFrom)]
     return {alias.name: node.module for node in found for alias in node.names if node.module}
 
 
@@ -120,12 +120,12 @@ def spliced(source: str, changes: dict[tuple[int, int], str]) -> str:
     return content.decode()
 
 
-def _nodes(sources: Iterable[str]) -> list[ast.AST]:
-    nodes: list[ast.AST] = []
+def nodes(sources: Iterable[str]) -> list[ast.AST]:
+    found: list[ast.AST] = []
     for source in sources:
         with suppress(SyntaxError):
-            nodes += ast.walk(parse(source))
-    return nodes
+            found += ast.walk(parse(source))
+    return found
 
 
 def _function_name(node: ast.stmt) -> str | None:
