@@ -4,6 +4,8 @@ import ast
 import copy
 import errno
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -11,11 +13,15 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from bplab.cli import FORMATS
 from bplab.errors import WorkbookError
 from bplab.notebooks import editions, work
+from bplab.notebooks.chapters import numbers, orphans
 from bplab.notebooks.files import NOTEBOOK, read, tags
 from bplab.notebooks.handed_in import find
 from bplab.notebooks.stamp import stamp_folder
+from bplab.notebooks.writing import written
+from bplab.report.render import WRITERS
 
 TESTS = Path(__file__).parent
 PICTURE = {"a.png": {"image/png": "AAAA"}}
@@ -413,3 +419,48 @@ def test_a_first_release_folder_comes_through_into_the_real_workbook(old, shippe
     assert [words for words in typed if own.count(words) != 1] == []
     assert sorted(typed[2:22:2], key=own.index) == typed[2:22:2]
     assert work.is_current(new.notebook) and ast.parse(new[SETTINGS].source).body
+
+
+def test_calls_that_this_release_does_not_take_are_kept_as_text(old, shipped):
+    shutil.copy(TESTS.parent / NOTEBOOK, shipped)
+    stamp_folder(shipped)
+    kinds = {
+        'decay = lab.vary("L2", "l2", [0, 0.01])': "raw",
+        "plot.study(decay)": "raw",
+        "tell.test_result(model, X_train, y_train)": "raw",
+        "lab.runs(l2=0.01), bplab.diagnose(model), tell.recipe(*both), table.X.head()": "code",
+    }
+    old.add(SCALING, *map(new_code_cell, kinds))
+    new = old.carried()
+    own = filter(work.is_students, new.notebook.cells)
+    assert {cell.source.splitlines()[-1]: cell.cell_type for cell in own} == kinds
+    assert "It uses lab.vary(" in new.notes
+
+
+def test_the_command_to_open_it_works_without_an_active_environment(tmp_path):
+    command = editions.new(tmp_path / "my lab")[-1].partition("with: ")[2]
+    assert command.endswith(f'"{tmp_path / "my lab" / NOTEBOOK}"')
+    python = command.partition(" -m jupyterlab ")[0].strip('"')
+    assert Path(python).absolute() == Path(sys.executable)
+
+
+def test_a_book_is_made_without_loading_the_checks_or_the_report():
+    program = "import sys, bplab.cli, bplab.notebooks.editions; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"sklearn", "nbclient", "matplotlib"} & set(loaded)
+
+
+def test_questions_on_chapters_deleted_by_hand_are_not_asked():
+    notebook = read(TESTS.parent / NOTEBOOK)
+    assert orphans(notebook) == []
+    notebook.cells = [c for c, n in zip(notebook.cells, numbers(notebook)) if n < 8]
+    eighth, ninth = orphans(notebook)
+    assert written(notebook).unanswered == [1, 2, 3]
+    notebook.cells.insert(notebook.cells.index(eighth) + 1, new_markdown_cell("My answer."))
+    assert orphans(notebook) == [ninth]
+    ninth.source += "\n\nMine."
+    assert orphans(notebook) == []
+
+
+def test_the_command_offers_every_format():
+    assert list(WRITERS) == FORMATS

@@ -1,8 +1,8 @@
 """Make a student's folder: an edition derived from the one notebook, with any earlier work."""
 
 import io
-import re
 import shutil
+import sys
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from bplab.notebooks import work
 from bplab.notebooks.carry import names
 from bplab.notebooks.carry.cells import carry_cells
 from bplab.notebooks.carry.folder import carry_files, read_old
+from bplab.notebooks.chapters import LAST, needs, numbers
 from bplab.notebooks.files import NOTEBOOK, read, tags
 from bplab.notebooks.stamp import record
 from bplab.notebooks.worksheet import worksheet as as_worksheet
@@ -25,10 +26,6 @@ PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workbook inside the package. A checkout has it beside the package.
 SHIPPED = PACKAGE / "workbook" if (PACKAGE / "workbook").is_dir() else PACKAGE.parent
 WORKBOOK = (NOTEBOOK, "helpers.py", "iris.csv", "requirements.txt")
-LAST_CHAPTERS = range(7, 11)
-# Numbers and heading levels are the same in every language.
-HEADING = re.compile(r"^# |^## (\d+)\b", re.MULTILINE)
-FENCED = re.compile(r"```.*?```", re.DOTALL)
 
 
 def new(
@@ -87,25 +84,31 @@ def _new(
     files |= {table.NAME: data, **carried, NOTEBOOK: f"{nbformat.writes(notebook)}\n".encode()}
     _write_all(folder, files)
     where = tr(
-        'The workbook is in {folder}. Open it with: jupyter lab "{notebook}"',
+        "The workbook is in {folder}. Open it with: {command}",
         folder=folder,
-        notebook=folder / NOTEBOOK,
+        command=_opening_command(folder / NOTEBOOK),
     )
     return [*notes, where]
 
 
+def _opening_command(notebook: Path) -> str:
+    """A bare `jupyter` is not on the PATH, or is that of another environment."""
+    python = Path(sys.executable)
+    if python.parent.parent.is_relative_to(Path.cwd()):
+        python = python.relative_to(Path.cwd())
+    typed = f'"{python}"' if " " in str(python) else python  # PowerShell would not run it quoted
+    return f'{typed} -m jupyterlab "{notebook}"'
+
+
 def shortened(notebook: NotebookNode, last: int) -> NotebookNode:
     """Without the later chapters, and the cells elsewhere that are tagged as needing them."""
-    if last not in LAST_CHAPTERS:
+    if last not in LAST:
         raise WorkbookError(tr("--chapters is {last}. Give a number from 7 to 10.", last=last))
-    dropped = {f"chapter-{number}" for number in LAST_CHAPTERS if number > last}
-    cells, chapter = [], 0
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            for number in HEADING.findall(FENCED.sub("", cell.source)):
-                chapter = int(number or 0)
-        if chapter <= last and not tags(cell) & dropped:
-            cells.append(cell)
+    cells = [
+        cell
+        for cell, chapter in zip(notebook.cells, numbers(notebook))
+        if max({chapter, *needs(cell)}) <= last
+    ]
     return nbformat.from_dict({**notebook, "cells": cells})
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
 
-from bplab.notebooks import work
+from bplab.notebooks import chapters, work
 
 # The ids of the book's cells.
 DISCUSSION, CONCLUSION, OWN_CONCLUSION = "f493344c", "8ceae6c9", "49a3cd1a"
@@ -23,14 +23,14 @@ def written(notebook: NotebookNode) -> Writing:
     texts: dict[str, list[str]] = {DISCUSSION: [], CONCLUSION: []}
     asked: list[int] = []
     answered: set[int] = set()
-    part = None
+    part, orphans = None, chapters.orphans(notebook)
     for cell in notebook.cells:
         origin = work.lesson_id(cell) or ""
         if origin == DISCUSSION or origin in QUESTIONS:
             part = DISCUSSION
         elif origin in (CONCLUSION, OWN_CONCLUSION):
             part = CONCLUSION
-        numbers = QUESTIONS.get(origin, [])
+        numbers = [] if cell in orphans else QUESTIONS.get(origin, [])
         if part and cell.cell_type != "code" and "aside" not in work.own_tags(cell):
             for edit in work.edits(cell):
                 if edit.text:
