@@ -133,6 +133,18 @@ def test_the_page_is_indented_upright_and_fits_a_telephone(files, browser):
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
+def test_no_line_of_the_page_starts_with_the_comma_after_a_formula(tmp_path, browser):
+    notebook = new_notebook(cells=[new_markdown_cell("文字$x$<b>，</b>" * 30)])
+    with language.speaking("zh"):
+        [file] = save(render(notebook, tmp_path / "lab.ipynb", ["html"]), tmp_path).files
+    page = browser.new_page()
+    page.goto(file.as_uri())
+    for width in range(300, 360, 5):
+        page.set_viewport_size({"width": width, "height": 600})
+        commas = page.locator("strong").evaluate_all("all => all.map(comma => comma.offsetLeft)")
+        assert len(commas) == 30 and min(commas) > 16  # the margin
+
+
 @pytest.mark.parametrize(
     ("code", "tag", "is_east_asian"),
     [

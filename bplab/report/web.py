@@ -41,7 +41,7 @@ def write(document: Document, folder: Path) -> bytes:
 def _formula(formula: Formula, displayed: bool) -> str:
     """MathJax's drawings, since browsers differ over MathML. Screen readers get the MathML."""
     drawings = "".join(_drawing(drawing, displayed) for drawing in formula.drawings)
-    return f'<span class="formula">{drawings}{formula.mathml}</span>'
+    return f'<span class="formula">{formula.mathml}{drawings}</span>'
 
 
 def _drawing(drawing: Drawing, displayed: bool) -> str:

@@ -11,13 +11,14 @@ from bplab.language import tr
 from bplab.report import typography
 from bplab.report.document import Document
 
+HEADINGS = 'w:style[starts-with(@w:styleId, "Heading")]'
 COLUMNS = {"Cover Label": Cm(3.5), "Cover Value": Cm(9)}
 
 
 def restyle(word: Any, document: Document) -> None:
-    for italic in word.styles.element.xpath("//w:i | //w:iCs"):  # as in the comments of code
-        italic.getparent().remove(italic)
-    for fonts in word.styles.element.xpath('w:style[starts-with(@w:styleId, "Heading")]//w:rFonts'):
+    for unwanted in word.styles.element.xpath(f"//w:i | //w:iCs | {HEADINGS}//w:color"):
+        unwanted.getparent().remove(unwanted)
+    for fonts in word.styles.element.xpath(f"{HEADINGS}//w:rFonts"):
         fonts.attrib.clear()  # pandoc's lower headings name a theme's fonts
         fonts.set(qn("w:eastAsia"), tr("SimHei"))
     for line in word.element.xpath("//w:p[m:oMathPara or w:pPr/w:numPr]"):
