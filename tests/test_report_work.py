@@ -70,3 +70,17 @@ def test_the_bar_runs_beside_the_work_and_no_further(folder):
     in_word = " ".join(line.text for line in word.element.xpath("//w:p[w:pPr/w:pBdr/w:left]"))
     for barred in (in_html, in_word):
         assert "Answer 1." in barred and "a point" in barred and "goes on" not in barred
+
+
+def test_a_question_on_a_deleted_chapter_is_left_out(tmp_path, write_notebook):
+    text = """
+    %% markdown
+    ## 8 Weights
+    %% markdown chapter-8
+    On the weights?
+    %% markdown chapter-9
+    On the experiments?
+    """
+    notebook = write_notebook(path := tmp_path / "lab.ipynb", text, lesson=True)
+    page = render(notebook, path, ["html"]).formats["html"].decode()
+    assert "On the weights?" in page and "On the experiments?" not in page

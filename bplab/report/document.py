@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from nbformat import NotebookNode
 
 from bplab.language import tr
-from bplab.notebooks import work
+from bplab.notebooks import chapters, work
 from bplab.notebooks.files import cell_name, outputs, tags
 from bplab.notebooks.run import Options
 from bplab.report import cells, formulas, markup, pandoc, pictures, tables, typography
@@ -51,8 +51,9 @@ def arrange(notebook: NotebookNode, path: Path, options: Options) -> Document:
     has_lesson = any(map(work.lesson_id, notebook.cells))  # or else all of it is the student's
     title: list[str] = []
     summary, body, unseen = [], [], []
+    orphans = chapters.orphans(notebook)
     for index, cell in enumerate(notebook.cells):
-        if not cells.is_reported(cell, options.full):
+        if cell in orphans or not cells.is_reported(cell, options.full):
             if cell.cell_type == "markdown":
                 unseen.append(cell.source)
             continue
