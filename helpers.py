@@ -104,19 +104,20 @@ def forward(
 
 def mean_loss(cache: Cache, Y: Any) -> Any:
     """The loss against the targets Y (rows, classes), averaged over the rows."""
-    _, loss_parts, _ = LOSSES[cache["loss"]]
+    loss = cache.get("loss", "cross_entropy")  # the notebook's own cache names none
+    _, loss_parts, _ = LOSSES[loss]
     layers = sum(name.startswith("z") for name in cache)
     z, a = cache[f"z{layers}"], cache[f"a{layers}"]
     Y = as_targets(Y, a)
-    if cache["loss"] == "cross_entropy" and abs(Y.sum(axis=-1) - 1).max() > 1e-6:
+    if loss == "cross_entropy" and abs(Y.sum(axis=-1) - 1).max() > 1e-6:
         raise ValueError("For cross-entropy each row of Y must sum to 1. Give one-hot rows.")
     return loss_parts(z, a, Y).sum(axis=-1).mean(axis=-1)
 
 
 def backward(params: Params, cache: Cache, Y: Any) -> Params:
     """The gradient of `mean_loss`, under the keys and in the shapes of `params`."""
-    _, slope = ACTIVATIONS[cache["activation"]]
-    _, _, output_error = LOSSES[cache["loss"]]
+    _, slope = ACTIVATIONS[cache.get("activation", "sigmoid")]
+    _, _, output_error = LOSSES[cache.get("loss", "cross_entropy")]
     layers, grads = len(params) // 2, {}
     a = cache[f"a{layers}"]
     delta, m = output_error(a, as_targets(Y, a)), a.shape[-2]

@@ -95,8 +95,8 @@ SLIPS = {
         (" * slope(a)", ""),
         ("W.mT", "W"),
         ("if k > 1:", "if k == layers > 1:"),
-        ('ACTIVATIONS[cache["activation"]]', 'ACTIVATIONS["sigmoid"]'),
-        ('output_error = LOSSES[cache["loss"]]', 'output_error = LOSSES["cross_entropy"]'),
+        ('ACTIVATIONS[cache.get("activation", "sigmoid")]', 'ACTIVATIONS["sigmoid"]'),
+        ('LOSSES[cache.get("loss", "cross_entropy")]', 'LOSSES["cross_entropy"]'),
         ("a.shape[-2]\n", "a.shape[-1]\n"),
     ],
     'OPTIMIZERS["sgd"]': [

@@ -58,6 +58,14 @@ def test_logits_of_a_thousand_stay_finite(loss, expected):
     assert np.isfinite(flatten(helpers.backward(params, cache, [[0, 1]]))).all()
 
 
+def test_a_cache_that_names_nothing_is_the_main_recipes():
+    params, X, Y = problem((8,), 5)
+    _, cache = helpers.forward(params, X)
+    bare = {name: value for name, value in cache.items() if name not in ("activation", "loss")}
+    assert helpers.mean_loss(bare, Y) == helpers.mean_loss(cache, Y)
+    assert np.array_equal(*(flatten(helpers.backward(params, c, Y)) for c in (bare, cache)))
+
+
 def test_a_stack_of_networks_equals_each_alone():
     alone = [problem((5, 6), 7, seed) for seed in range(3)]
     params = {name: np.stack([p[name] for p, _, _ in alone]) for name in alone[0][0]}
