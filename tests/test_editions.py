@@ -464,3 +464,16 @@ def test_questions_on_chapters_deleted_by_hand_are_not_asked():
 
 def test_the_command_offers_every_format():
     assert list(WRITERS) == FORMATS
+
+
+def test_a_worksheets_answers_return_from_the_book(shipped, tmp_path):
+    shutil.copy(TESTS.parent / NOTEBOOK, shipped)
+    stamp_folder(shipped)
+    sheet = Folder(tmp_path / "sheet", editions.new(tmp_path / "sheet", worksheet=True))
+    sheet.edit("step-scale", "return ...", "return (x - low) / (high - low)")
+    sheet.edit("a1_by_hand", "...", "0.25")
+    sheet.edit("ac1083f3", "return ...", "return 1 - a * a")
+    book = sheet.carried(chapters=8)
+    assert '("def scale(x, low, high):")' in book.notes
+    back = book.carried(worksheet=True)
+    assert [c.source for c in back.notebook.cells] == [c.source for c in sheet.notebook.cells]

@@ -32,7 +32,7 @@ def tags(cell: NotebookNode) -> set[str]:
 
 def cell_name(index: int, cell: NotebookNode) -> str:
     """A cell's place, counting all cells from 1 as JupyterLab does, and its first words."""
-    first_line = cell.source.strip().partition("\n")[0]
+    first_line = cell.source.strip().removeprefix("@step\n").partition("\n")[0]
     return tr('Cell {number} ("{words}")', number=index + 1, words=first_line[:50])
 
 

@@ -1,6 +1,7 @@
 """Put the work in an earlier notebook's cells into the cells of a new edition."""
 
 import copy
+import re
 from contextlib import suppress
 
 from nbformat import NotebookNode, from_dict
@@ -12,6 +13,8 @@ from bplab.notebooks.carry import calls, code, prose, settings
 from bplab.notebooks.files import cell_name, tags
 from bplab.translation.code import reworded
 from bplab.translation.notebook import texts
+
+ANSWER_TO = "bplab_answer_to"  # in a raw cell's metadata: the id of the blank that it answered
 
 
 def carry_cells(
@@ -76,9 +79,16 @@ class _Carrier:
             _carry_tags(cell, kept)
             return _with_pictures(cell, kept)
         why = tr("You had edited it.") if ours else tr("It is not in this edition.")
-        return self._as_text(cell, name, why)
+        kept = self._as_text(cell, name, why)
+        if "exercise" in work.lesson_tags(cell):
+            kept.metadata[ANSWER_TO] = work.lesson_id(cell)
+        return kept
 
     def added_cell(self, cell: NotebookNode, name: str) -> NotebookNode | None:
+        blank = self.lesson.get(cell.metadata.get(ANSWER_TO))
+        if blank and "exercise" in work.lesson_tags(blank) and not work.is_students(blank):
+            blank.source = re.sub(r"\A#.*\n", "", cell.source)  # less our heading
+            return None
         if cell.cell_type == "code":
             try:
                 cell.source = self._runnable(cell.source)
