@@ -121,5 +121,5 @@ def test_a_bad_claim_is_refused(arguments, message):
 def test_the_difference_shown_is_the_one_that_was_judged(lab, against, level):
     judged = judge(lab, [Claim("", {"lr": 1}, "higher", against=against)])
     gain = 100 * (lab.runs(lr=1)["accuracy"].mean() - level)
-    assert judged["difference (95% interval)"][0].startswith(f"{gain:+.1f} points (")
-    assert "from that level" in tell.verdicts(judged).caption
+    whence = "over guessing" if against == "guessing" else "from the claim"
+    assert judged["difference (95% interval)"][0].startswith(f"{gain:+.1f} points {whence} (")

@@ -176,8 +176,12 @@ def row(verdict: Verdict) -> list[object]:
         scores = comparison.changed, comparison.usual
         cells = [f"{s:{score_format}}" if np.isfinite(s) else tr("not reached") for s in scores]
         ends = {key: f"{v:{difference_format}}" for key, v in vars(verdict.difference).items()}
-        if claim.measure == "accuracy":
-            points = {key: end.removesuffix("%") for key, end in ends.items()}
+        points = {key: end.removesuffix("%") for key, end in ends.items()}
+        if claim.against == "guessing":
+            cells.append(tr("{value} points over guessing ({low} to {high})", **points))
+        elif verdict.level is not None:
+            cells.append(tr("{value} points from the claim ({low} to {high})", **points))
+        elif claim.measure == "accuracy":
             cells.append(tr("{value} points ({low} to {high})", **points))
         else:
             cells.append(tr("{value} ({low} to {high})", **ends))

@@ -6,7 +6,7 @@ import pandas as pd
 
 from bplab.experiments.claims import Verdict
 from bplab.language import later, tr, trn
-from bplab.show.display import Table, Text, joined, say, tabulate
+from bplab.show.display import Table, Text, say, tabulate
 
 COSTS = {
     "accuracy": later(
@@ -31,12 +31,7 @@ def untested(judged: pd.DataFrame) -> bool:
 def verdicts(judged: pd.DataFrame) -> Table | Text:
     if untested(judged):
         return say(tr("The table is too small to cross-validate, so no advice was tested."))
-    caption = tr("Common advice, measured.")
-    if any(verdict.level is not None for verdict in of(judged)):
-        caption = joined(
-            caption, tr("Where the measure names a level, the difference is from that level.")
-        )
-    return tabulate(judged, caption)
+    return tabulate(judged, tr("Common advice, measured."))
 
 
 def costs(judged: pd.DataFrame) -> Text:
