@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from typing import Any
 
 import joblib
@@ -75,7 +76,12 @@ def one_network(work: str, X: Any, y: Any, config: helpers.Config, goal: float) 
 
 
 def study(X: Any, y: Any) -> Iterator[Row]:
-    sweep = partial(helpers.sweep, X, y, CONFIG, lr=RATES)
+    seeds = count()
+
+    def sweep() -> Any:
+        """With a new seed each time, so that no shuffle is remembered from the call before."""
+        return helpers.sweep(X, y, replace(CONFIG, seed=next(seeds)), lr=RATES)
+
     [first] = seconds(sweep, rounds=1)
     yield "The study's first call, which starts the workers", "", f"{first:.2f} s", None
 

@@ -1,1 +1,4 @@
-"""Notebooks as files: reading, running and verifying them."""
+"""Notebooks as files: the student's own work, editions, running and verifying."""
+
+# Where a cell's metadata holds its fingerprint. It is here so that a kernel need not load nbformat.
+KEY = "bplab"

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import tempfile
+import time
 import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -135,7 +136,10 @@ class Kernel:
         for worker in self._workers:
             with suppress(psutil.Error):
                 worker.terminate()
-        for worker in psutil.wait_procs(self._workers, timeout=1)[1]:
+        deadline = time.monotonic() + 1
+        while any(map(_is_alive, self._workers)) and time.monotonic() < deadline:
+            time.sleep(0.01)
+        for worker in self._workers:
             with suppress(psutil.Error):
                 worker.kill()
         if sys.platform != "win32":  # those begun by the very cell that the kernel died in
@@ -144,6 +148,13 @@ class Kernel:
         if self.client.kc is not None:
             self.client.kc.stop_channels()
             run_sync(self._manager.shutdown_kernel)(now=True)
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    """An ended orphan is listed until the system collects it, and psutil would wait for that."""
+    with suppress(psutil.Error):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def _is_value(output: NotebookNode) -> bool:

@@ -16,8 +16,8 @@ from IPython.core.error import InputRejected
 from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult
 
 from bplab.language import ENGLISH, current, speak, tr
+from bplab.notebooks import KEY
 from bplab.notebooks.reloading import Watcher
-from bplab.notebooks.work import KEY
 from bplab.translation import raised
 
 

@@ -10,7 +10,8 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
-KEY = "bplab"
+from bplab.notebooks import KEY
+
 # A notebook of one's own may share a few cells with ours by chance, such as a bare heading.
 SHARED_BY_CHANCE = 10
 

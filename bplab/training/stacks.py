@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -32,15 +34,26 @@ def stack_rows(each: Sequence[Rows]) -> Rows:
     return X, Y
 
 
-def shuffles(X: Array, Y: Array, seeds: Sequence[int]) -> Iterator[Array]:
-    """Epoch after epoch, each network's X beside its Y, in the order it would have had alone."""
+@lru_cache(maxsize=16)
+def orders(seeds: tuple[int, ...], rows: int, epochs: range) -> Array:
+    """By epoch and network, the order that it would have had alone, as rows of the whole stack.
+
+    The settings of a study share their seeds, and so their orders.
+    """
+    each = []
+    for n, seed in enumerate(seeds):
+        rng = np.random.Generator(np.random.PCG64([seed, 1]).advance(epochs.start * rows))
+        each.append(rng.random((len(epochs), rows)).argsort() + n * rows)
+    return np.stack(each, axis=1, dtype=np.int32, casting="unsafe")
+
+
+def shuffles(X: Array, Y: Array, seeds: Sequence[int], epochs: int) -> Iterator[Array]:
+    """Epoch after epoch, each network's X beside its Y, shuffled."""
     networks, rows, _ = X.shape
-    rngs = [np.random.default_rng([seed, 1]) for seed in seeds]
     columns = np.concatenate([X, Y], axis=-1).reshape(networks * rows, -1).T.copy()
-    first_rows = rows * np.arange(networks)[:, None]
-    while True:
-        draws = np.stack([rng.random((1 + 2000 // rows, rows)) for rng in rngs], axis=1)
-        for order in draws.argsort() + first_rows:
+    at_once = max(1, min(epochs, 100, 64 * CACHED // (networks * rows)))
+    for first in count(0, at_once):
+        for order in orders(tuple(seeds), rows, range(first, first + at_once)):
             yield columns.take(order, axis=1).transpose(1, 2, 0)
 
 
@@ -48,7 +61,7 @@ def descend_together(
     math: Math, params: Params, rows: Rows, config: Any, seeds: Sequence[int]
 ) -> Iterator[Params]:
     """The student's loop, handed batches that hold every network's rows."""
-    epochs = shuffles(*rows, seeds)
+    epochs = shuffles(*rows, seeds, config.epochs)
 
     def batches(X: Array, _: Array, size: int, __: object) -> Iterator[Rows]:
         shuffled, inputs = next(epochs), X.shape[-1]
