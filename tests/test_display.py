@@ -1,6 +1,5 @@
 """What reaches the screen: captions, alt text, sentences and tables."""
 
-
 import pandas as pd
 from bs4 import BeautifulSoup
 from IPython.core.interactiveshell import InteractiveShell

@@ -1,4 +1,4 @@
-"""`bplab.start`: saved edits reach the next cell, and no cell runs on from a failure."""
+"""`session.start`: saved edits reach the next cell, and no cell runs on from a failure."""
 
 import os
 import sys
