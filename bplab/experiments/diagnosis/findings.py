@@ -104,8 +104,8 @@ SENTENCES = {
     "clear.validated": later("On the validation rows ({rows:,}) it gets {accuracy:.0%} right."),
 }
 SHORTFALL = later(
-    "On {rows:,} training rows the network gets {accuracy:.0%} right, and explains {skill:.0%} of "
-    "the variation in the labels, where {best:.0%} is within reach."
+    "On {rows:,} training rows the network gets {accuracy:.0%} right. On a scale from guessing "
+    "(0%) to perfect (100%), its outputs score {skill:.0%}, where {best:.0%} is within reach."
 )
 ADVICE = {
     True: later("Try {change}: that worked in a short trial."),

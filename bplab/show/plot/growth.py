@@ -37,8 +37,8 @@ def fading(sizes: dict[str, Array]) -> Drawing:
     log_scale(ax)
     ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     caption = tr(
-        "Each layer's gradient before training: the median and the middle half of {networks} "
-        "networks.",
+        "Each layer's gradient before training: the median (middle value) and the middle half of "
+        "{networks} networks.",
         networks=len(networks),
     )
     return Drawing(figure, joined(caption, *ratios))

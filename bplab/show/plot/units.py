@@ -80,8 +80,8 @@ def hidden_layer(without: Model, model: Model) -> Drawing:
     least = [(network.run(X)[0] * Y).sum(axis=1).min() for network in (without, model)]
     caption = tr(
         "The digits are the true classes. Darker is a higher output: in the large panels, the "
-        "probability of class 1. A unit's line is where its z is 0, and a positive vote favours "
-        "class 1. At "
+        "probability of class 1. A unit's line is where its z is 0, and its vote is its weight "
+        "to class 1 minus its weight to class 0. At "
         "its worst corner, the network gives the true class {without:.0%} without a hidden layer, "
         "and {hidden:.0%} with one.",
         without=least[0],
