@@ -110,16 +110,18 @@ def tracer(
     return Live(draw, row=slider(tr("row"), len(X) - 1), parameter=parameter)
 
 
-def epoch_slider(model: Model) -> Live:
+def standing(model: Model, epoch: int) -> str:
     X, Y = model.training
+    outputs, cache = model.run(X, model.params_at(epoch))
+    return tr(
+        "Training loss {loss:.3g}, training accuracy {accuracy:.0%}.",
+        loss=model.math.mean_loss(cache, Y),
+        accuracy=np.mean(outputs.argmax(axis=1) == Y.argmax(axis=1)),
+    )
 
+
+def epoch_slider(model: Model) -> Live:
     def draw(epoch: int) -> tuple[Picture, str]:
-        outputs, cache = model.run(X, model.params_at(epoch))
-        note = tr(
-            "Training loss {loss:.3g}, training accuracy {accuracy:.0%}.",
-            loss=model.math.mean_loss(cache, Y),
-            accuracy=np.mean(outputs.argmax(axis=1) == Y.argmax(axis=1)),
-        )
-        return plot.weights(model, epoch), note
+        return plot.weights(model, epoch), standing(model, epoch)
 
     return Live(draw, epoch=slider(tr("epoch"), len(model.trail) - 1, model.kept_epoch))

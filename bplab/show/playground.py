@@ -11,7 +11,7 @@ import pandas as pd
 from bplab.experiments.diagnosis import diagnose
 from bplab.language import tr
 from bplab.show.display import Picture
-from bplab.show.live import Live, menu
+from bplab.show.live import Live, menu, standing
 from bplab.show.plot import units
 from bplab.tables.split import sample
 from bplab.tables.toys import ROWS, TOYS, toy
@@ -38,9 +38,7 @@ def playground(helpers: ModuleType, X: pd.DataFrame, y: pd.Series, config: Any) 
         model, diagnosis = trained(math=helpers.forward, **choices)
         epoch = min(epoch, len(model.history) - 1)
         ending = tr("At the end of training: {diagnosis}", diagnosis=diagnosis)
-        scores = model.history.iloc[epoch][["loss", "accuracy"]]
-        standing = tr("Training loss {loss:.3g}, training accuracy {accuracy:.0%}.", **scores)
-        return units.playground(model, epoch), f"{standing}\n{ending}"
+        return units.playground(model, epoch), f"{standing(model, epoch)}\n{ending}"
 
     names = {tr(name): name for name in TOYS} | {tr("your table"): "own"}
     step = max(1, config.epochs // FRAMES)
