@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -106,6 +107,13 @@ def test_an_edit_reaches_workers_that_are_already_running(two_workers, monkeypat
     assert not np.allclose(losses(helpers), tanh)
     monkeypatch.setitem(helpers.ACTIVATIONS, "sigmoid", helpers.ACTIVATIONS["tanh"])
     assert np.array_equal(losses(helpers), tanh)
+
+
+def test_math_that_cannot_be_pickled_stays_in_one_process(two_workers, monkeypatch):
+    expected, lock = losses(helpers), threading.Lock()
+    monkeypatch.setitem(helpers.SCALINGS, "locked", lambda X: lock)
+    assert Math(vars(helpers)).packed() is None
+    assert np.array_equal(losses(helpers), expected)
 
 
 def test_a_config_from_before_an_edit_gets_the_new_field(edited):

@@ -1,6 +1,5 @@
 """Experiments: many networks a setting, on shared folds, each setting trained once."""
 
-import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
@@ -66,10 +65,7 @@ class Lab:
     def math(self) -> Math:
         """The math as it stands. After an edit, saved or made in a cell, all runs are forgotten."""
         math = Math(vars(self.helpers))
-        try:
-            code = math.packed()
-        except (pickle.PicklingError, TypeError):
-            code = None  # nothing can tell whether it has changed
+        code = math.packed()  # if None, nothing can tell whether it has changed
         if code is None or code != self.code:
             self.remembered, self.code = {}, code
         return math

@@ -1,7 +1,6 @@
 """Share a sweep's jobs among the cores, when that is worth it."""
 
 import os
-import pickle
 import sys
 from itertools import pairwise
 from math import ceil
@@ -34,12 +33,8 @@ def seconds(job: Job) -> float:
 
 def run_all(math: Math, jobs: list[Job], tick: Tick) -> list[list[Run]]:
     """Each job's runs. An interrupt stops the workers too."""
-    packed = None
-    if min(workers(), len(jobs)) > 1 and sum(map(seconds, jobs)) > WORTH_SHARING:
-        try:
-            packed = math.packed()
-        except (pickle.PicklingError, TypeError):
-            packed = None  # the student's code holds something that cannot travel
+    is_worth_it = min(workers(), len(jobs)) > 1 and sum(map(seconds, jobs)) > WORTH_SHARING
+    packed = math.packed() if is_worth_it else None
     if packed is None:
         return [job.run(math, tick) for job in jobs]
 

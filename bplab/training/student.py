@@ -27,17 +27,21 @@ class Math:
         """A Config made before the file was last saved gets the file's new fields and checks."""
         return config if type(config) is self.Config else self.Config(**vars(config))
 
-    def packed(self) -> bytes:
-        """The code itself, not its name, so that no worker runs an older helpers.py."""
-        names = {name: getattr(self, name) for name in IN_A_WORKER}
+    def packed(self) -> bytes | None:
+        """The code itself, not its name, so that no worker runs an older helpers.py.
+
+        None if it holds something that cannot be pickled.
+        """
         module = sys.modules.get(self.fit.__module__)
-        if module is None:
-            return cloudpickle.dumps(names)
-        cloudpickle.register_pickle_by_value(module)
+        if module is not None:
+            cloudpickle.register_pickle_by_value(module)
         try:
-            return cloudpickle.dumps(names)
+            return cloudpickle.dumps({name: getattr(self, name) for name in IN_A_WORKER})
+        except (pickle.PicklingError, TypeError):
+            return None
         finally:
-            cloudpickle.unregister_pickle_by_value(module)
+            if module is not None:
+                cloudpickle.unregister_pickle_by_value(module)
 
     @classmethod
     def unpacked(cls, packed: bytes) -> "Math":
